@@ -1,0 +1,27 @@
+"""Array types and the formulas that the models share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 0.5 * (1 + np.tanh(np.asarray(logits, dtype=np.float64) / 2))
+    return probabilities
+
+
+def squared_distances(left: Floats, right: Floats) -> Floats:
+    """Between every row of `left` and every row of `right`."""
+    lengths = np.square(left).sum(axis=1)[:, None] + np.square(right).sum(axis=1)
+    distances: Floats = np.maximum(lengths - 2 * left @ right.T, 0)
+    return distances

@@ -1,0 +1,21 @@
+"""Failures that a user can act on. Each message names the cause and the next step."""
+
+
+class ClaimdeskError(Exception):
+    """Shown to the user as it is, with no traceback."""
+
+
+class InputError(ClaimdeskError):
+    """A file, a paste or an option was refused."""
+
+
+class ModelError(ClaimdeskError):
+    """A model is missing or cannot be used."""
+
+
+class DownloadError(ClaimdeskError):
+    """A data set or a reply could not be fetched."""
+
+
+class StoreError(ClaimdeskError):
+    """The user's stored data cannot be read or written."""

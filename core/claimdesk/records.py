@@ -1,0 +1,84 @@
+"""The two things that a desk reads: posts and fact-checks."""
+
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from claimdesk.text.verdicts import Rating, common_rating
+
+# Publishers whose claims are distributed without links, and where to search for them.
+_SEARCH_PAGES = {"Snopes": "https://www.snopes.com/search/?q="}
+
+
+# Not frozen: that would triple the cost of making one, and files hold millions.
+@dataclass(slots=True)
+class Post:
+    row: int
+    """Counts posts from 1, in the file's order."""
+    text: str
+    id: str | None = None
+    author: str | None = None
+    date: str | None = None
+    link: str | None = None
+    reach: int | None = None
+    extra: dict[str, str] = field(default_factory=dict)
+    """The file's other columns."""
+
+    def record(self) -> dict[str, object]:
+        return {
+            "row": self.row,
+            "id": self.id,
+            "text": self.text,
+            "author": self.author,
+            "date": self.date,
+            "link": self.link,
+            "reach": self.reach,
+            "extra": self.extra,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class FactCheck:
+    claim: str
+    id: str | None = None
+    title: str | None = None
+    verdict: str | None = None
+    """In the publisher's own words."""
+    url: str | None = None
+    publisher: str | None = None
+    date: str | None = None
+    source: str = ""
+    """The import that it came with."""
+    key: str = ""
+    """Unique in a library, which assigns it."""
+
+    @property
+    def rating(self) -> Rating | None:
+        """The verdict on a scale shared by all publishers, or None where there is no verdict."""
+        return common_rating(self.verdict) if self.verdict else None
+
+    @property
+    def label(self) -> str:
+        """Who said what, such as "PolitiFact: Half True"."""
+        if self.verdict:
+            return f"{self.publisher}: {self.verdict}" if self.publisher else self.verdict
+        return (
+            f"{self.publisher}, verdict not included" if self.publisher else "Verdict not included"
+        )
+
+    @property
+    def link(self) -> str | None:
+        """A web address that is safe to open: the fact-check's own, or a search for its title."""
+        if self.url:
+            return web_address(self.url)
+        search = _SEARCH_PAGES.get(self.publisher or "")
+        return search + quote(self.title or self.claim, safe="") if search else None
+
+    def record(self) -> dict[str, object]:
+        names = "key source id claim title verdict rating label url link publisher date"
+        return {name: getattr(self, name) for name in names.split()}
+
+
+def web_address(value: str) -> str | None:
+    """`value` if it is an http or https link. Nothing else may become a link."""
+    is_web = value[:8].lower().startswith(("http://", "https://"))
+    return value if is_web and " " not in value and value.isprintable() else None

@@ -1,0 +1,34 @@
+"""The trained models in `artifacts/`: plain arrays, with a card beside each."""
+
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from claimdesk import locations
+from claimdesk.atomic import replacing
+from claimdesk.errors import ModelError
+
+
+def model_path(name: str) -> Path:
+    return locations.artifacts() / "models" / f"{name}.npz"
+
+
+def load_arrays(name: str) -> dict[str, Any]:
+    try:
+        with np.load(model_path(name), allow_pickle=False) as stored:
+            return {
+                key: array.astype(np.float32) if array.dtype == np.float16 else array
+                for key, array in stored.items()
+            }
+    except (OSError, ValueError, BadZipFile) as error:
+        raise ModelError(
+            f"{model_path(name)} is missing or damaged. Install Claimdesk again, or rebuild it "
+            "with scripts/train_all.py."
+        ) from error
+
+
+def save_arrays(name: str, arrays: dict[str, Any]) -> None:
+    with replacing(model_path(name)) as scratch:
+        np.savez_compressed(scratch, **arrays)

@@ -1,0 +1,64 @@
+"""The forms of a post that the models read. The post itself is never changed."""
+
+import html
+import html.entities
+import re
+import unicodedata
+
+URL = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+|<link>", re.IGNORECASE)
+MENTION = re.compile(r"(?<!\w)@\w+")
+WORD = re.compile(r"[^\W_]+")
+
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_RETWEET = re.compile(r"^\s*RT @\w+:\s*")
+_TAG = re.compile(r"[#@](\w+)")
+_WORD_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Z])|_")
+_BYLINE = re.compile(r"—[^—]{0,80}\(@\w+\) [A-Z][a-z]+ \d{1,2}, \d{2,4}\s*$")
+_SILENT = re.compile(
+    "[\u064b-\u065f\u0670\u0640\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٪٫٬’‘“”", "01234567890123456789%.,''\"\"")
+_ARABIC_SPELLING = str.maketrans("أإآٱىةؤئ", "اااايهوي")
+
+
+def unescape(text: str) -> str:
+    """Decode HTML entities, but only those that end in `;`: `?a=1&copy=2` is a link."""
+    return _ENTITY.sub(lambda entity: _decoded(entity[0]), text) if "&" in text else text
+
+
+def _decoded(entity: str) -> str:
+    return (
+        html.unescape(entity) if entity[1] == "#" else html.entities.html5.get(entity[1:], entity)
+    )
+
+
+def without_surrogates(text: str) -> str:
+    """Replace half an emoji, which no encoder or file format accepts, with U+FFFD."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def without_retweet_prefix(text: str) -> str:
+    return _RETWEET.sub("", text)
+
+
+def without_byline(text: str) -> str:
+    """Drop the "— Name (@handle) date" that ends an embedded tweet."""
+    return _BYLINE.sub("", text).strip()
+
+
+def for_encoder(text: str) -> str:
+    """No links or diacritics, Western digits, and hashtags and handles split into words."""
+    text = unicodedata.normalize("NFKC", unescape(without_surrogates(text)))
+    text = URL.sub(" ", without_retweet_prefix(_SILENT.sub("", text).translate(_DIGITS)))
+    return " ".join(_TAG.sub(lambda tag: " " + _WORD_JOINT.sub(" ", tag[1]), text).split())
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, with the variants of Arabic letters folded together."""
+    return WORD.findall(for_encoder(text).casefold().translate(_ARABIC_SPELLING))
+
+
+def wording(text: str) -> str:
+    """What copies of a post have in common, whatever their case, links and punctuation."""
+    return " ".join(words(without_byline(text)))
