@@ -1,0 +1,1 @@
+"""Bytes to posts or fact-checks, and results to files."""

@@ -1,0 +1,170 @@
+"""Results as files that are safe to open: CSV, XLSX and JSON Lines."""
+
+import csv
+import io
+import marshal
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO, Any
+
+import orjson
+
+from claimdesk.errors import InputError
+from claimdesk.records import web_address
+
+Record = Mapping[str, Any]
+
+OWN_COLUMNS = ("row", "id", "text")
+"""A file that starts with these is one of our exports, and its text is read back untouched."""
+
+# Apostrophes before a formula get one more, so that taking one off always restores the text.
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_MATCH_FIELDS = (
+    "claim",
+    "title",
+    "verdict",
+    "rating",
+    "label",
+    "publisher",
+    "date",
+    "link",
+    "id",
+    "source",
+    "score",
+    "distance",
+    "warnings",
+)
+_SHEET_ROWS = 1_048_575
+_SHEET_LINKS = 65_000
+
+
+def guard(text: str) -> str:
+    """An apostrophe before what a spreadsheet would run as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def _cells(record: Record) -> dict[str, Any]:
+    """One spreadsheet row: the best match has columns, and the file's own columns come last."""
+    cells = {name: value for name, value in record.items() if name not in ("extra", "matches")}
+    if "matches" in record:
+        best = record["matches"][0] if record["matches"] else {}
+        cells |= {f"match_{name}": best.get(name) for name in _MATCH_FIELDS}
+        others = [*best.get("also", []), *record["matches"][1:]]
+        cells["other_matches"] = "\n".join(
+            f"{other['claim']} [{other['label']}]" for other in others
+        )
+    for name, value in record.get("extra", {}).items():
+        while name in cells:
+            name = f"input_{name}"
+        cells[name] = value
+    return {
+        name: "; ".join(value) if isinstance(value, list) else value
+        for name, value in cells.items()
+    }
+
+
+@contextmanager
+def _rectangle(
+    records: Iterable[Record], empty: Iterable[str]
+) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
+    """The header and the rows. Rows wait on disk, as the last may bring a new column."""
+    names: dict[str, Any] = {}
+    sizes = []
+    with tempfile.TemporaryFile() as waiting:
+        for record in records:
+            cells = _cells(record)
+            names |= cells
+            sizes.append(waiting.write(marshal.dumps(cells)))
+        waiting.seek(0)
+        header = list(names or empty)
+        rows = (marshal.loads(waiting.read(size)) for size in sizes)
+        yield header, ([row.get(name) for name in header] for row in rows)
+
+
+def _write_jsonl(records: Iterable[Record], file: IO[bytes]) -> None:
+    for record in records:
+        line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+        # Escaped because many readers take these three for line ends.
+        if not line.isascii():
+            line = line.replace(b"\xe2\x80\xa8", b"\\u2028").replace(b"\xe2\x80\xa9", b"\\u2029")
+            line = line.replace(b"\xc2\x85", b"\\u0085")
+        file.write(line)
+
+
+def _write_csv(records: Iterable[Record], file: IO[bytes]) -> None:
+    with _rectangle(records, OWN_COLUMNS) as (header, rows):
+        # Excel reads UTF-8 only after a byte-order mark.
+        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(map(guard, header))
+        for row in rows:
+            writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in row)
+        text.detach()
+
+
+def _write_xlsx(records: Iterable[Record], file: IO[bytes]) -> None:
+    import xlsxwriter
+
+    with _rectangle(records, OWN_COLUMNS) as (header, rows), xlsxwriter.Workbook(file) as workbook:
+        sheet = workbook.add_worksheet("Claimdesk")
+        bold = workbook.add_format({"bold": True})
+        # The prefix keeps a cell as text even after someone edits it.
+        as_text = workbook.add_format({"num_format": "@", "quote_prefix": True})
+        sheet.freeze_panes(1, 0)
+        for column, name in enumerate(header):
+            sheet.write_string(0, column, name, bold)
+            sheet.set_column(column, column, 70 if name.endswith(("text", "claim")) else 20)
+        links = 0
+        for number, row in enumerate(rows, start=1):
+            if number > _SHEET_ROWS:
+                raise InputError(
+                    f"A sheet holds {_SHEET_ROWS:,} rows at most. Save as CSV instead."
+                )
+            for column, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write(number, column, cell)
+                elif header[column] in ("link", "match_link") and _fits_a_link(cell, links):
+                    links += 1
+                    sheet.write_url(number, column, cell)
+                elif cell:
+                    _write_text(sheet, number, column, cell, as_text)
+
+
+def _fits_a_link(cell: str, links: int) -> bool:
+    return links < _SHEET_LINKS and len(cell) < 2000 and web_address(cell) is not None
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    # XlsxWriter takes a string that is wrapped in <r> for its own XML, and would not escape it.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], style)
+    else:
+        sheet.write_string(row, column, text, style)
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    media_type: str
+    write: Callable[[Iterable[Record], IO[bytes]], None]
+
+    def to_bytes(self, records: Iterable[Record]) -> bytes:
+        file = io.BytesIO()
+        self.write(records, file)
+        return file.getvalue()
+
+
+EXPORTS = {
+    "csv": Export("CSV", "text/csv", _write_csv),
+    "xlsx": Export(
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _write_xlsx
+    ),
+    "jsonl": Export("JSON Lines", "application/jsonl", _write_jsonl),
+}

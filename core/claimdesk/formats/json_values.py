@@ -1,0 +1,220 @@
+"""JSON documents and JSON Lines as a stream of values, and values as the rows of a table."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from claimdesk.errors import InputError
+from claimdesk.formats import limits
+from claimdesk.formats.containers import size
+from claimdesk.formats.decoding import Text
+from claimdesk.formats.sheets import cell_text
+from claimdesk.formats.table import InputFormat, Report, Row, Table
+from claimdesk.text.cleaning import without_surrogates
+
+Numbered = Iterator[tuple[int, Any]]
+
+ARCHIVE_PREFIX = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+\s*=")
+_STARTS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|[\d\s,]+(?:\]\s*)?$))')
+_STREAMED_LIST_BYTES = 16 * limits.MEGABYTE
+_GAP = re.compile(r"[\s;]*")
+# Line breaks inside strings are common in fact-checkers' markup, and harmless.
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def too_deep() -> InputError:
+    return InputError(
+        f"its JSON is nested more than {limits.JSON_DEPTH} levels deep. Export it as CSV."
+    )
+
+
+def parse_json(content: str) -> Any:
+    """Raises ValueError for broken JSON, and InputError for JSON that is nested too deep."""
+    try:
+        value = _DECODER.decode(content.strip())
+    except RecursionError as error:
+        raise too_deep() from error
+    return (
+        _within_depth(value)
+        if content.count("{") + content.count("[") > limits.JSON_DEPTH
+        else value
+    )
+
+
+def _within_depth(value: Any) -> Any:
+    level = [value]
+    for _ in range(limits.JSON_DEPTH + 1):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return value
+    raise too_deep()
+
+
+def json_kind(opening: str) -> InputFormat | None:
+    """Whether the text is JSON Lines, a JSON document or neither."""
+    if ARCHIVE_PREFIX.match(opening):
+        return "json"
+    lines = list(islice(filter(str.strip, io.StringIO(opening, newline="")), 20))
+    whole = []
+    for line in lines:
+        whole.append(False)
+        if line.startswith(("{", "[")):
+            with suppress(ValueError, InputError):
+                whole[-1] = isinstance(parse_json(line), dict)
+    if not _STARTS_AS_JSON.match(opening):
+        return "jsonl" if sum(whole) > len(lines) / 2 else None
+    # A page of tweets can be longer than the opening. The document reader takes those too.
+    starts_a_document = lines[0].strip() in "[{" or lines[0].lstrip().startswith("[")
+    return "jsonl" if len(lines) > 1 and any(whole) and not starts_a_document else "json"
+
+
+def json_values(text: Text, kind: InputFormat, report: Report) -> Numbered:
+    if kind == "json" and _has_second_record_line(text):
+        kind = "jsonl"
+    if kind == "jsonl":
+        report.format = "JSON Lines"
+        return _lines(text, report)
+    report.format, report.unit = "JSON", "record"
+    opening = text.opening()
+    if re.match(r'\s*\{[^\[]*?(?:\[[^\[]*?)?"dataFeedElement"\s*:\s*\[', opening):
+        report.format = "Data Commons feed"
+        return _streamed(text, "dataFeedElement.item", 0)
+    prefix = ARCHIVE_PREFIX.match(opening)
+    start = prefix.end() if prefix else 0
+    if size(text.stream) > _STREAMED_LIST_BYTES and opening[start:].lstrip().startswith("["):
+        return _streamed(text, "item", start)
+    return _document(text, start)
+
+
+def _has_second_record_line(text: Text) -> bool:
+    """JSON Lines whose first line is too long for `json_kind` to see past."""
+    with text.open() as reader:
+        first = reader.readline(limits.LINE_BYTES)
+        return first.startswith('{"') and first.rstrip().endswith("}") and reader.read(2) == '{"'
+
+
+def _lines(text: Text, report: Report) -> Numbered:
+    for number, line in enumerate(text.lines(), start=1):
+        if line.strip():
+            try:
+                yield number, parse_json(line.lstrip("\ufeff"))
+            except ValueError:
+                report.skip(number, "not valid JSON")
+            except InputError:
+                report.skip(number, f"nested more than {limits.JSON_DEPTH} levels deep")
+
+
+def _document(text: Text, start: int) -> Numbered:
+    if size(text.stream) > limits.JSON_DOCUMENT_BYTES:
+        raise InputError(
+            f"it is one JSON object of more than {limits.JSON_DOCUMENT_BYTES // limits.MEGABYTE} "
+            "MB. Save it as JSON Lines, which has no limit."
+        )
+    with text.open() as reader:
+        content = reader.read()
+    position, number = start, 0
+    while (gap := _GAP.match(content, position)) and gap.end() < len(content):
+        try:
+            value, position = _DECODER.raw_decode(content, gap.end())
+        except RecursionError as error:
+            raise too_deep() from error
+        except ValueError as error:
+            raise _broken(error) from error
+        for item in value if isinstance(_within_depth(value), list) else [value]:
+            number += 1
+            yield number, item
+
+
+def _broken(error: Exception) -> InputError:
+    cause = str(error).strip().partition("\n")[0][:120]
+    return InputError(f"its JSON is broken or cut short ({cause}). Export or download it again.")
+
+
+class _Utf8:
+    """Any text as the UTF-8 bytes that ijson wants."""
+
+    def __init__(self, reader: io.TextIOWrapper) -> None:
+        self._reader = reader
+
+    def read(self, count: int) -> bytes:
+        return self._reader.read(count).encode()
+
+
+def _streamed(text: Text, path: str, start: int) -> Numbered:
+    import ijson
+
+    def bounded(events: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+        depth = 0
+        for event in events:
+            if event[0] in ("start_map", "start_array"):
+                depth += 1
+                if depth > limits.JSON_DEPTH:
+                    raise too_deep()
+            elif event[0] in ("end_map", "end_array"):
+                depth -= 1
+            yield event
+
+    with text.open() as reader:
+        reader.read(start)
+        events = ijson.parse(bounded(ijson.basic_parse(_Utf8(reader))))
+        try:
+            yield from enumerate(ijson.items(events, path), start=1)
+        except (ijson.JSONError, ValueError) as error:
+            raise _broken(error) from error
+
+
+def dig(value: Any, *paths: str) -> Any:
+    """The first value that is there, among dotted paths. A list stands for its first item."""
+    for path in paths:
+        found = value
+        for key in path.split("."):
+            found = found[0] if isinstance(found, list) and found else found
+            found = found.get(key) if isinstance(found, dict) else None
+        if found not in (None, "", [], {}):
+            return found
+    return None
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    """The objects in a field that may hold a list of them, one of them or null."""
+    return [
+        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)
+    ]
+
+
+def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update(flatten(value, f"{prefix}{key}."))
+        else:
+            flat[without_surrogates(f"{prefix}{key}")] = cell_text(value)
+    return flat
+
+
+def records_table(records: Iterable[tuple[int, Mapping[str, str]]], report: Report) -> Table:
+    columns: list[str] = []
+    known: set[str] = set()
+
+    def rows() -> Iterator[Row]:
+        for number, record in records:
+            if not known.issuperset(record):
+                new = [key for key in record if key not in known]
+                room = limits.COLUMNS - len(columns)
+                if len(new) > room:
+                    report.warn(f"Only the first {limits.COLUMNS:,} fields were kept.")
+                columns.extend(new[:room])
+                known.update(new[:room])
+            yield number, [record.get(column, "") for column in columns]
+
+    return Table(columns, rows())

@@ -1,0 +1,18 @@
+"""Bounds that keep a bad file from exhausting memory or disk. All are far above real use."""
+
+MEGABYTE = 1 << 20
+
+UPLOAD_MEGABYTES = 250
+POST_CHARACTERS = 25_000
+LINE_BYTES = 16 * MEGABYTE
+JSON_DEPTH = 100
+# A JSON object, unlike JSON Lines, a list or the Data Commons feed, is held in memory whole.
+JSON_DOCUMENT_BYTES = 250 * MEGABYTE
+COLUMNS = 2_000
+WORKBOOK_CELLS = 30_000_000
+WORKBOOK_BYTES = 1024 * MEGABYTE
+
+
+def unpacked_bytes(packed: int) -> int:
+    """How far a compressed file may grow. Real posts grow about five to twenty times."""
+    return max(256 * MEGABYTE, 100 * packed)

@@ -1,0 +1,151 @@
+"""Reading posts from any export. The pages and the command line share this one reader."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import overload
+
+from claimdesk.errors import InputError
+from claimdesk.formats.columns import POSTS, choose_columns, listing
+from claimdesk.formats.containers import Source, open_source, source_name
+from claimdesk.formats.delimited import read_lines
+from claimdesk.formats.exports import OWN_COLUMNS
+from claimdesk.formats.json_values import records_table
+from claimdesk.formats.platforms import post_records
+from claimdesk.formats.post_rows import PostRows, lost_letters
+from claimdesk.formats.recognition import naming, recognise
+from claimdesk.formats.table import ReadOptions, Report, Table
+from claimdesk.records import Post
+from claimdesk.text.cleaning import without_surrogates
+
+_BARE_ID = re.compile(
+    r"\d{6,}|\d\.\d+E\+\d+|https?://\S+/status(?:es)?/\d+\S*|\"?(?:tweet.?)?ids?\"?", re.IGNORECASE
+)
+_GARBLED = re.compile(
+    "(?:[ØÙ][\x80-\xbf\u0152-\u2122]){3}|(?:[طظ][\xa1-\xbf\u0152-\u02ff\u2013-\u2122]){3}"
+)
+
+
+@dataclass(frozen=True)
+class Posts(Sequence[Post]):
+    """A file's posts, and the report of how it was read."""
+
+    posts: list[Post]
+    report: Report
+
+    def __len__(self) -> int:
+        return len(self.posts)
+
+    @overload
+    def __getitem__(self, index: int) -> Post: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Post]: ...
+    def __getitem__(self, index: int | slice) -> Post | list[Post]:
+        return self.posts[index]
+
+
+def read_posts(
+    source: Source, options: ReadOptions | None = None, name: str | None = None
+) -> Posts:
+    """All the posts in a file, given by its path, its bytes or "-" for standard input."""
+    report = Report(name or source_name(source))
+    with stream_posts(source, report, options) as posts:
+        return Posts(list(posts), report)
+
+
+def paste_posts(text: str, paragraphs: bool = False) -> Posts:
+    """One post per line, or per paragraph."""
+    report = Report("the pasted text")
+    lines = io.StringIO(without_surrogates(text), newline="")
+    with naming(report):
+        table = read_lines(lines, POSTS, paragraphs, report)
+        return Posts(list(_posts(table, ReadOptions(), report)), report)
+
+
+@contextmanager
+def stream_posts(
+    source: Source, report: Report, options: ReadOptions | None = None
+) -> Iterator[Iterator[Post]]:
+    """Posts one at a time, in constant memory for tables and JSON Lines. Fills in `report`."""
+    options = options or ReadOptions()
+
+    def posts() -> Iterator[Post]:
+        with naming(report):
+            table = recognise(open_source(source, stack), POSTS, options, report, stack)
+            if not isinstance(table, Table):
+                layouts: list[str] = []
+                table = records_table(post_records(table, report, layouts), report)
+                table.sample()
+                if layouts:
+                    table.exact = True
+                    report.format += f" ({', '.join(layouts)})"
+            yield from _posts(table, options, report)
+
+    with ExitStack() as stack:
+        yield posts()
+
+
+def _check_sample(
+    table: Table, sample: list[list[str]], roles: dict[str, int], report: Report
+) -> None:
+    """Refuse the files that look like posts and are not."""
+    cells = [cell.strip() for row in sample for cell in row if cell.strip()]
+    texts = [row[roles["text"]] for row in sample] if "text" in roles else cells
+    texts = [text for text in texts if text.strip()]
+    if len(table.columns) == 1 and cells and all(map(_BARE_ID.fullmatch, cells)):
+        raise InputError(
+            "the file holds only tweet ids and no post text. Fetch the posts for those ids "
+            "(hydrate them) and give that file."
+        )
+    lost = sum(map(lost_letters, texts))
+    if lost and (2 * lost >= len(texts) or "text" not in roles):
+        raise InputError(
+            "the letters were replaced by question marks when the file was saved, and cannot be "
+            "recovered. Export again as CSV UTF-8."
+        )
+    if "text" not in roles:
+        if report.header_line is None:
+            raise InputError(
+                "no posts: none of the records has any text (fields: "
+                f"{listing(table.columns) or 'none'}). "
+                "Export again with the text, or name its field (--text-column)."
+            )
+        raise InputError(
+            f"no text column among: {listing(table.columns)}. Name the column that holds the "
+            "posts (--text-column), or export again with the text."
+        )
+    if any(map(_GARBLED.search, texts)):
+        report.warn("Some text was garbled before this file was saved. Export it again as UTF-8.")
+
+
+def _posts(table: Table, options: ReadOptions, report: Report) -> Iterator[Post]:
+    sample, columns = table.sample(), table.columns
+    if not sample:
+        cause = "the file has a header and no rows" if report.header_line else "there is no text"
+        raise InputError(
+            f"no posts: {_first_skip(report) or cause}. Check the export or the paste."
+        )
+    ours = tuple(columns[:3]) == OWN_COLUMNS
+    chosen = options.columns
+    if ours:
+        chosen = {role: role if role in columns else "" for role in POSTS.names} | chosen
+    if chosen.get("text") == "":
+        raise InputError("the text column is required. Choose one.")
+    roles = choose_columns(POSTS, columns, sample, chosen, report)
+    if not ours:
+        _check_sample(table, sample, roles, report)
+    if columns == ["text"]:
+        report.roles = {}
+    rows = PostRows(table, roles, replace(options, columns=chosen), report, ours)
+    yield from rows
+    if not rows.count:
+        raise InputError(
+            f"no posts: none of the records has any text that can be used ({_first_skip(report)}). "
+            "Check the export."
+        )
+
+
+def _first_skip(report: Report) -> str:
+    return next((str(row) for row in report.skipped if row.reason != "above the header"), "")

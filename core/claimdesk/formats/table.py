@@ -1,0 +1,109 @@
+"""What every format is read into, and what the user can say about how to read it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Literal
+
+from claimdesk.errors import InputError
+
+InputFormat = Literal["table", "json", "jsonl", "lines", "paragraphs"]
+DateOrder = Literal["dmy", "mdy"]
+Row = tuple[int, list[str]]
+"""Where the row starts in the file, and its cells."""
+
+SAMPLE_ROWS = 500
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Corrections to what would be recognised. None means: work it out."""
+
+    format: InputFormat | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header_line: int | None = None
+    """Counted from 1; 0 says that there is no header."""
+    sheet: str | None = None
+    date_order: DateOrder | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    """A column's name for each role, such as {"text": "Body"}. An empty name means none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    line: int
+    reason: str
+    unit: str = "line"
+    """What `line` counts: lines of text, rows of a sheet, or records of a JSON document."""
+
+    def __str__(self) -> str:
+        return f"{self.unit} {self.line}: {self.reason}"
+
+
+@dataclass
+class Report:
+    """What was understood. `skipped` and `warnings` grow as the file is read."""
+
+    name: str
+    format: str = ""
+    encoding: str | None = None
+    separator: str | None = None
+    header_line: int | None = None
+    sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    columns: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    unit: str = "line"
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def skip(self, line: int, reason: str) -> None:
+        self.skipped.append(Skipped(line, reason, self.unit))
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    @property
+    def summary(self) -> str:
+        how = ", ".join(
+            filter(None, [self.format, self.encoding, self.sheet and f"sheet {self.sheet}"])
+        )
+        roles = ", ".join(f"{role} from “{column}”" for role, column in self.roles.items())
+        return f"Read as {how}" + (f"; {roles}." if roles else ".")
+
+
+class RefusedFileError(InputError):
+    """Carries what was understood before the refusal, so that the user can correct it."""
+
+    def __init__(self, report: Report, cause: object) -> None:
+        super().__init__(f"Cannot read {report.name}: {cause}")
+        self.report = report
+
+
+@dataclass
+class Table:
+    columns: list[str]
+    """JSON records may bring new columns later, so the list can grow while `rows` is read."""
+    rows: Iterator[Row]
+    exact: bool = False
+    """The cells are already clean text and true ids, and must be taken as they are."""
+
+    def sample(self) -> list[list[str]]:
+        """The first rows' cells, without using them up."""
+        first = list(islice(self.rows, SAMPLE_ROWS))
+        self.rows = chain(first, self.rows)
+        width = len(self.columns)
+        return [cells + [""] * (width - len(cells)) for _, cells in first]
+
+
+def distinct_names(header: Iterable[str]) -> list[str]:
+    """Column names with none blank and none repeated."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, start=1):
+        name = " ".join(cell.replace("\ufeff", "").split()) or f"column {position}"
+        while name in names:
+            name += f" ({position})"
+        names[name] = None
+    return list(names)
