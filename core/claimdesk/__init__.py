@@ -1,0 +1,48 @@
+"""Claimdesk: which posts are worth checking, and which have been fact-checked already."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from claimdesk.desk.batch import Batch, Group, Result
+    from claimdesk.desk.front import Desk
+    from claimdesk.errors import ClaimdeskError
+    from claimdesk.formats.factchecks import read_fact_checks
+    from claimdesk.formats.posts import paste_posts, read_posts
+    from claimdesk.formats.table import ReadOptions
+    from claimdesk.matching.results import Match
+    from claimdesk.records import FactCheck, Post
+
+__all__ = [
+    "Batch",
+    "ClaimdeskError",
+    "Desk",
+    "FactCheck",
+    "Group",
+    "Match",
+    "Post",
+    "ReadOptions",
+    "Result",
+    "paste_posts",
+    "read_fact_checks",
+    "read_posts",
+]
+
+# Loaded on first use, so that `claimdesk preview` does not wait for NumPy.
+_MODULES = {
+    "desk.batch": ("Batch", "Group", "Result"),
+    "desk.front": ("Desk",),
+    "errors": ("ClaimdeskError",),
+    "formats.factchecks": ("read_fact_checks",),
+    "formats.posts": ("paste_posts", "read_posts"),
+    "formats.table": ("ReadOptions",),
+    "matching.results": ("Match",),
+    "records": ("FactCheck", "Post"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"claimdesk.{module}"), name)
+    raise AttributeError(f"module 'claimdesk' has no attribute {name!r}")

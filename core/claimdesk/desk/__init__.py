@@ -1,0 +1,1 @@
+"""The front object, batches of results, and imports into the library."""

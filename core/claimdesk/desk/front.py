@@ -1,0 +1,163 @@
+"""The one object that pages, the command line and users' programs call."""
+
+import hashlib
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from claimdesk import locations
+from claimdesk.desk.batch import Batch, Result, group_key
+from claimdesk.encoders.encoder import SPECS, Encoder
+from claimdesk.encoders.reading import Reading
+from claimdesk.errors import InputError
+from claimdesk.matching.library import Library, keyed
+from claimdesk.matching.results import Match, Matcher
+from claimdesk.progress import Progress, silent
+from claimdesk.ranking.ranker import Ranker, ShippedRanker, shipped_head
+from claimdesk.records import FactCheck, Post
+from claimdesk.text.language import detect_language
+
+if TYPE_CHECKING:
+    from claimdesk.formats.posts import Posts
+
+_CHUNK = 256
+_MOST_MATCHES = 1000
+
+
+@dataclass(frozen=True)
+class Added:
+    source: str
+    new: int
+    already_there: int
+
+    def __str__(self) -> str:
+        repeated = (
+            f" {self.already_there:,} were in the library already." if self.already_there else ""
+        )
+        return f"Added {self.new:,} fact-checks from {self.source}.{repeated}"
+
+
+class Desk:
+    """Ranks posts and matches them against a library. Models load when first needed."""
+
+    def __init__(
+        self,
+        library: Library,
+        encoders: Mapping[str, Encoder],
+        ranker: Ranker,
+        matcher: Matcher | None = None,
+    ) -> None:
+        self.library = library
+        self.encoders = encoders
+        self.ranker = ranker
+        self._own_matcher = matcher
+        self._current: tuple[int, Matcher] | None = None
+        self._refreshing = threading.Lock()
+
+    @classmethod
+    def open(cls, home: str | Path | None = None) -> Self:
+        """The desk in `home`, or else in CLAIMDESK_HOME."""
+        library = Library(Path(home or locations.home()) / "library.sqlite")
+        return cls(library, {key: Encoder(spec) for key, spec in SPECS.items()}, ShippedRanker())
+
+    def using(self, ranker: Ranker | None = None, matcher: Matcher | None = None) -> Self:
+        """This desk with other models, such as one of the lab's runs."""
+        return type(self)(
+            self.library, self.encoders, ranker or self.ranker, matcher or self._own_matcher
+        )
+
+    def prepare(self, progress: Progress = silent) -> None:
+        """Download and compile the models now. After this, no network is needed."""
+        for key, encoder in self.encoders.items():
+            for depth in {shipped_head(key).depth, encoder.spec.depth}:
+                encoder.prepare(depth, progress)
+
+    def rank(self, posts: Iterable[Post | str], progress: Progress = silent) -> Batch:
+        return Batch.of(self.stream(posts, top=None, progress=progress))
+
+    def match(
+        self, posts: Iterable[Post | str], top: int = 5, progress: Progress = silent
+    ) -> Batch:
+        return Batch.of(self.stream(posts, score=False, top=top, progress=progress))
+
+    def triage(
+        self, posts: Iterable[Post | str], top: int = 5, progress: Progress = silent
+    ) -> Batch:
+        return Batch.of(self.stream(posts, top=top, progress=progress))
+
+    def stream(
+        self,
+        posts: Iterable[Post | str],
+        score: bool = True,
+        top: int | None = 5,
+        progress: Progress = silent,
+    ) -> Iterator[Result]:
+        """Results in the posts' order, with no rank yet. `top=None` skips matching."""
+        if isinstance(posts, str):
+            posts = [posts]
+        if top is not None and not 1 <= top <= _MOST_MATCHES:
+            raise InputError(f"Ask for 1 to {_MOST_MATCHES:,} matches a post, not {top}.")
+        matcher = self._matcher() if top else None
+        total, done = len(posts) if isinstance(posts, Sized) else 0, 0
+        numbered = (
+            Post(row, p) if isinstance(p, str) else p for row, p in enumerate(posts, start=1)
+        )
+        while chunk := list(islice(numbered, _CHUNK)):
+            progress("Reading posts", done, total)
+            reading = Reading([post.text for post in chunk], self.encoders, progress)
+            # Matching runs first because it needs every layer; ranking then reuses that pass.
+            matches = matcher.match(reading, top) if matcher and top else None
+            scores = self.ranker.score(reading).round(6).tolist() if score else None
+            for row, (post, language) in enumerate(zip(chunk, reading.languages, strict=True)):
+                yield Result(
+                    post,
+                    language,
+                    score=scores[row] if scores else None,
+                    model=self.ranker.model(language) if scores else None,
+                    matches=tuple(matches[row]) if matches else None,
+                    group=group_key(post.text) if scores and matches else None,
+                    truncated=row in reading.truncated,
+                )
+            done += len(chunk)
+            progress("Reading posts", done, total)
+
+    def _matcher(self) -> Matcher:
+        from claimdesk.matching.matcher import ShippedMatcher
+
+        if self._own_matcher:
+            return self._own_matcher
+        with self._refreshing:
+            revision = self.library.revision
+            if self._current is None or self._current[0] != revision:
+                self._current = revision, ShippedMatcher(self.library.entries(), self.encoders)
+            return self._current[1]
+
+    def add(self, checks: Iterable[FactCheck], source: str, progress: Progress = silent) -> Added:
+        """Index fact-checks and then store them, so that no search waits on a half-done import."""
+        from claimdesk.matching.matcher import save_in_index
+
+        offered = [keyed(check, source) for check in checks]
+        held = self.library.keys()
+        entries = [(c, detect_language(c.claim)) for c in offered if c.key not in held]
+        save_in_index(entries, self.encoders, progress)
+        new = self.library.add(entries, source)
+        return Added(source, new, len(offered) - new)
+
+    def search(self, query: str, top: int = 20) -> Sequence[Match]:
+        """The fact-checks nearest to a few words or a claim."""
+        return self.match([query], top)[0].matches or ()
+
+    def sample(self, progress: Progress = silent) -> tuple["Desk", "Posts"]:
+        """The fictional posts, and a desk that holds the fictional fact-checks and no others."""
+        from claimdesk.formats.factchecks import read_fact_checks
+        from claimdesk.formats.posts import read_posts
+
+        folder = locations.artifacts() / "sample"
+        content = (folder / "fact-checks.csv").read_bytes()
+        path = locations.cache() / "sample" / f"{hashlib.sha256(content).hexdigest()[:12]}.sqlite"
+        desk = Desk(Library(path), self.encoders, self.ranker)
+        desk.add(read_fact_checks(content).checks, "fictional sample", progress)
+        return desk, read_posts(folder / "posts.csv", name="the fictional sample")

@@ -1,0 +1,79 @@
+"""Where fact-checks come from: a file, a URL, or the name of a public collection."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from claimdesk.downloads import dataset_file, download
+from claimdesk.errors import InputError
+from claimdesk.formats.factchecks import FactChecks, read_fact_checks
+from claimdesk.formats.table import ReadOptions
+from claimdesk.progress import Progress, silent
+from claimdesk.records import web_address
+
+_FEED = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
+
+
+@dataclass(frozen=True)
+class Collection:
+    about: str
+    read: Callable[[Progress], FactChecks]
+
+
+def _from_url(url: str, name: str, options: ReadOptions | None, progress: Progress) -> FactChecks:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "fact-checks"
+        download(url, path, progress=progress, otherwise=f"save {url} and add that file")
+        return read_fact_checks(path, options, name)
+
+
+def _checkthat_2020(progress: Progress) -> FactChecks:
+    read = read_fact_checks(
+        dataset_file("checkthat2020-task2/v3.zip", progress), name="checkthat2020"
+    )
+    return replace(read, checks=[replace(check, publisher="Snopes") for check in read.checks])
+
+
+def _data_commons_2019(progress: Progress) -> FactChecks:
+    path = dataset_file("datacommons/fact_checks_20190605.txt.gz", progress)
+    return read_fact_checks(path, name="datacommons2019")
+
+
+def _data_commons(progress: Progress) -> FactChecks:
+    return _from_url(os.environ.get("CLAIMDESK_FEED_URL", _FEED), "datacommons", None, progress)
+
+
+COLLECTIONS = {
+    "checkthat2020": Collection(
+        "Snopes claims up to 2020, without verdicts. For research use.", _checkthat_2020
+    ),
+    "datacommons2019": Collection(
+        "US fact-checks of 2016 to 2019, with verdicts. CC BY-NC 4.0.", _data_commons_2019
+    ),
+    "datacommons": Collection(
+        "Today's Data Commons feed: about 200 MB, and long to index.", _data_commons
+    ),
+}
+
+
+def fetch_fact_checks(
+    what: str, options: ReadOptions | None = None, progress: Progress = silent
+) -> FactChecks:
+    """Only a collection's name or a URL causes a download. `report.name` names the import."""
+    if what in COLLECTIONS:
+        return COLLECTIONS[what].read(progress)
+    if web_address(what):
+        try:
+            address = urlsplit(what)
+        except ValueError as error:
+            raise InputError(f"{what} is not a valid address. Check it.") from error
+        return _from_url(what, f"{address.hostname}{address.path}", options, progress)
+    if what != "-" and not Path(what).expanduser().exists():
+        raise InputError(
+            f"There is no file {what}. Give a file, a URL or one of: "
+            f"{', '.join(COLLECTIONS)}, google."
+        )
+    return read_fact_checks(what, options)

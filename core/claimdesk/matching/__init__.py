@@ -1,0 +1,1 @@
+"""The library of fact-checks, its index, and matching posts against it."""

@@ -1,0 +1,99 @@
+"""Posts to fact-checks, in the same language or across languages."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoder
+from claimdesk.encoders.reading import Reading
+from claimdesk.matching import differences
+from claimdesk.matching.fusion import shipped_fusion
+from claimdesk.matching.index import Claim, Hit, Index, document, merge_claims
+from claimdesk.matching.results import STATUSES, Match
+from claimdesk.matching.segments import indexed
+from claimdesk.progress import Progress, silent
+from claimdesk.records import FactCheck
+from claimdesk.text.cleaning import wording, words
+
+Entry = tuple[FactCheck, str]
+
+# A few words name a topic more often than they make a claim.
+_FEWEST_WORDS = 5
+
+# Each index is an encoder and the claims that it holds. The English encoder reads no Arabic.
+_INDEXES: dict[str, tuple[str, Callable[[str], bool]]] = {
+    "english": (ENGLISH.key, lambda language: language != "ar"),
+    "arabic": (MULTILINGUAL.key, lambda language: language == "ar"),
+    "all": (MULTILINGUAL.key, lambda language: True),
+}
+_SEARCHED = {ENGLISH.key: ("english", "arabic"), MULTILINGUAL.key: ("all",)}
+
+
+def save_in_index(
+    entries: Sequence[Entry], encoders: Mapping[str, Encoder], progress: Progress = silent
+) -> None:
+    """Encode fact-checks ahead of their first search."""
+    for key, holds in (_INDEXES["english"], _INDEXES["all"]):
+        if texts := [document(check) for check, language in entries if holds(language)]:
+            indexed(encoders[key], texts, progress)
+
+
+class ShippedMatcher:
+    """Searches the fact-checks that it was made with. Indexes are loaded when first needed."""
+
+    def __init__(self, entries: Sequence[Entry], encoders: Mapping[str, Encoder]) -> None:
+        self._claims = merge_claims(entries)
+        self._encoders = encoders
+        self._indexes: dict[str, Index | None] = {}
+        self._loading = threading.Lock()
+
+    def _index(self, name: str, progress: Progress) -> Index | None:
+        key, holds = _INDEXES[name]
+        with self._loading:
+            if name not in self._indexes:
+                claims = [claim for claim in self._claims if holds(claim.language)]
+                encoder, fusion = self._encoders[key], shipped_fusion(key)
+                self._indexes[name] = (
+                    Index.build(claims, encoder, fusion, progress) if claims else None
+                )
+            return self._indexes[name]
+
+    def _searches(self, reading: Reading) -> Iterator[tuple[str, Index, list[int]]]:
+        for own_key, rows in reading.rows_by_encoder().items():
+            worded = [row for row in rows if words(reading.texts[row])]
+            for name in _SEARCHED[own_key] if worded else ():
+                if index := self._index(name, reading.progress):
+                    yield _INDEXES[name][0], index, worded
+
+    def match(self, reading: Reading, top: int) -> list[list[Match]]:
+        matches: list[list[Match]] = [[] for _ in reading.texts]
+        for key, index, rows in self._searches(reading):
+            texts = [reading.texts[row] for row in rows]
+            languages = [reading.languages[row] for row in rows]
+            found = index.search(texts, languages, reading.layers(key, rows)[:, -1], top)
+            for row, text, hits in zip(rows, texts, found, strict=True):
+                levels = np.searchsorted(
+                    index.fusion.thresholds, [hit.score for hit in hits], "right"
+                )
+                matches[row] += [judged(text, *pair) for pair in zip(hits, levels, strict=True)]
+        return [sorted(found, key=lambda match: -match.score)[:top] for found in matches]
+
+
+def judged(post: str, hit: Hit, level: int) -> Match:
+    """A hit with its warnings. `level` is the place in STATUSES that its score earns."""
+    check, *also = hit.claim.checks
+    warnings = [differences.verdict_conflict(hit.claim.checks)]
+    if level:
+        numbers = differences.number_conflict(post, check)
+        warnings += [numbers, differences.stance_warning(post, check)]
+        if numbers or _too_short(post, hit.claim):
+            level = min(level, STATUSES.index("possible"))
+    return Match(
+        check, hit.score, hit.distance, STATUSES[level], tuple(filter(None, warnings)), tuple(also)
+    )
+
+
+def _too_short(post: str, claim: Claim) -> bool:
+    said = wording(post)
+    return len(said.split()) < _FEWEST_WORDS and said != wording(claim.checks[0].claim)

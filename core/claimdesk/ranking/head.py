@@ -1,0 +1,49 @@
+"""The trained part of a ranker: a radial-basis network on an encoder's layers."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from claimdesk.arrays import Floats, Ints, sigmoid, squared_distances
+from claimdesk.shipped import load_arrays, save_arrays
+
+
+@dataclass(frozen=True)
+class Head:
+    layers: Ints
+    """Which of the encoder's layers it reads, counted from 1."""
+    mean: Floats
+    projection: Floats
+    centres: Floats
+    """Cluster centres of the training tweets, in the projected space."""
+    weights: Floats
+    bias: Floats
+
+    @classmethod
+    def load(cls, encoder: str) -> Self:
+        return cls(**load_arrays(f"ranker-{encoder}"))
+
+    def save(self, encoder: str) -> None:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        small = {name: arrays[name].astype(np.float16) for name in ("projection", "centres")}
+        save_arrays(f"ranker-{encoder}", arrays | small)
+
+    @property
+    def depth(self) -> int:
+        return int(self.layers.max())
+
+    def project(self, layers: Floats) -> Floats:
+        return (join_layers(layers, self.layers) - self.mean) @ self.projection
+
+    def logits(self, layers: Floats) -> Floats:
+        closeness = np.exp(-squared_distances(self.project(layers), self.centres))
+        logits: Floats = closeness @ self.weights + self.bias
+        return logits
+
+    def probabilities(self, layers: Floats) -> Floats:
+        return sigmoid(self.logits(layers))
+
+
+def join_layers(layers: Floats, numbers: Ints) -> Floats:
+    return layers[:, numbers - 1].reshape(len(layers), -1)
