@@ -1,0 +1,1 @@
+"""Data sets, metrics, and the training of the shipped models."""

@@ -1,0 +1,44 @@
+"""Encoder output for whole data sets, kept in the cache so that training can resume."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from claimdesk import locations
+from claimdesk.arrays import Floats
+from claimdesk.atomic import replacing
+from claimdesk.encoders.encoder import Encoder
+from claimdesk.progress import Progress, silent
+
+_CHUNK = 1024
+
+
+def cached_vectors(
+    name: str,
+    texts: Sequence[str],
+    compute: Callable[[Sequence[str]], Floats],
+    progress: Progress = silent,
+    size: int = _CHUNK,
+) -> Floats:
+    """`compute(texts)`, saved chunk by chunk under `name`, which must identify the model."""
+    parts = []
+    for start in range(0, len(texts), size):
+        chunk = texts[start : start + size]
+        digest = hashlib.sha256("\0".join([name, *chunk]).encode()).hexdigest()[:24]
+        path = locations.cache() / "training" / f"{digest}.npy"
+        try:
+            part = np.load(path)
+        except (OSError, ValueError, EOFError):
+            part = compute(chunk)
+            with replacing(path) as scratch:
+                np.save(scratch, part)
+        parts.append(part)
+        progress("Encoding", start + len(chunk), len(texts))
+    return np.concatenate(parts)
+
+
+def layer_vectors(encoder: Encoder, texts: Sequence[str], progress: Progress = silent) -> Floats:
+    return cached_vectors(
+        encoder.fingerprint, texts, lambda chunk: encoder.encode(chunk).layers, progress
+    )
