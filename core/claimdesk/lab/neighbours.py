@@ -1,0 +1,60 @@
+"""One post among the claims that three searches retrieve for it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimdesk.arrays import Floats
+from claimdesk.desk.front import Desk
+from claimdesk.encoders.encoder import MULTILINGUAL
+from claimdesk.lab.projection import principal_components
+from claimdesk.lab.retrieval.search import searcher
+from claimdesk.matching.index import document, merge_claims
+from claimdesk.matching.segments import indexed
+from claimdesk.progress import Progress, silent
+from claimdesk.records import FactCheck
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    searches: dict[str, list[tuple[FactCheck, float]]]
+    """What each search found, with its own kind of distance."""
+    places: dict[FactCheck, Floats]
+    """Where to draw each, around a post at (0, 0). The distance from the post is the true one."""
+
+
+class Neighbours:
+    """Runs the paper's two searches on the desk's saved multilingual vectors, not normalised."""
+
+    def __init__(self, desk: Desk, progress: Progress = silent) -> None:
+        self._desk, self._encoder = desk, desk.encoders[MULTILINGUAL.key]
+        self._checks = [claim.checks[0] for claim in merge_claims(desk.library.entries())]
+        texts = [document(check) for check in self._checks]
+        self._vectors = indexed(self._encoder, texts, progress).vectors.astype(np.float32)
+        self._searchers = {
+            "KD-tree": searcher(self._vectors, "kd-tree"),
+            "Cosine": searcher(self._vectors, "cosine"),
+        }
+
+    def around(self, text: str, top: int = 5) -> Neighbourhood:
+        post = self._encoder.encode([text]).layers[:, -1]
+        searches = {}
+        for name, nearest in self._searchers.items():
+            distances, rows = nearest(post, top)
+            searches[name] = [
+                (self._checks[r], d) for r, d in zip(rows[0], distances[0].tolist(), strict=True)
+            ]
+        searches["The desk's matcher"] = [
+            (m.fact_check, m.distance) for m in self._desk.search(text, top)
+        ]
+
+        found = list(dict.fromkeys(check for hits in searches.values() for check, _ in hits))
+        offsets = self._vectors[[self._checks.index(check) for check in found]] - post
+        # Each claim gets its own bearing, in the order of the claims' principal directions.
+        order = np.zeros(len(found))
+        if len(np.unique(offsets, axis=0)) > 1:
+            points = principal_components(offsets).points
+            order = np.arctan2(points[:, 1], points[:, 0]).argsort().argsort()
+        angles = 2 * np.pi * order / len(found)
+        places = np.linalg.norm(offsets, axis=1)[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+        return Neighbourhood(searches, dict(zip(found, places, strict=True)))

@@ -1,0 +1,127 @@
+"""Fine-tuning a sentence-transformer with the paper's triplet loss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+from sentence_transformers.sentence_transformer.losses import TripletLoss
+from sentence_transformers.util import batch_to_device
+from transformers import get_linear_schedule_with_warmup
+
+from claimdesk.arrays import Floats, unit
+from claimdesk.atomic import replacing
+from claimdesk.progress import Progress, silent
+from claimdesk.text.cleaning import wording
+from claimdesk.training.datasets import Claim, Query
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+MARGIN = 1.0
+BATCH = 8
+EPOCHS = 2
+NEGATIVES = 3
+# The paper gives no learning rate or warm-up; these are sentence-transformers' usual ones.
+_LEARNING_RATE = 2e-5
+_WARM_UP = 0.1
+_CHECKPOINT_STEPS = 50
+
+
+@dataclass(frozen=True)
+class Triplet:
+    anchor: str
+    positive: str
+    negative: str
+
+
+def mine_triplets(
+    queries: Sequence[Query], claims: Sequence[Claim], query_vectors: Floats, claim_vectors: Floats
+) -> list[Triplet]:
+    """A text and a title triplet for each true pair and each of its hardest negatives.
+
+    A claim worded like the true one is no negative: the loss could never part them.
+    """
+    by_id = {claim.id: claim for claim in claims}
+    triplets = []
+    for query, cosines in zip(queries, unit(query_vectors) @ unit(claim_vectors).T, strict=True):
+        answers = [by_id[key] for key in sorted(query.answers)]
+        true = {wording(answer.text) for answer in answers}
+        nearest = (claims[row] for row in np.argsort(-cosines)[: NEGATIVES + 20])
+        negatives = [claim for claim in nearest if wording(claim.text) not in true][:NEGATIVES]
+        for answer in answers:
+            for negative in negatives:
+                triplets.append(Triplet(query.text, answer.text, negative.text))
+                triplets.append(Triplet(query.text, answer.title, negative.title))
+    return triplets
+
+
+def _squared_distance(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+    return (left.float() - right.float()).square().sum(dim=1)
+
+
+def triplet_loss(model: "SentenceTransformer") -> TripletLoss:
+    """Equation 1, averaged over the batch. The library's own distance is not squared."""
+    return TripletLoss(model, distance_metric=_squared_distance, triplet_margin=MARGIN)
+
+
+def _batches(triplets: Sequence[Triplet]) -> list[list[Triplet]]:
+    """Shuffled, then sorted by length within blocks of 16 batches to spare padding."""
+    random = np.random.default_rng(0)
+    batches = []
+    for _ in range(EPOCHS):
+        shuffled = [triplets[row] for row in random.permutation(len(triplets))]
+        epoch = []
+        for start in range(0, len(shuffled), 16 * BATCH):
+            block = sorted(shuffled[start : start + 16 * BATCH], key=lambda t: len(t.anchor))
+            epoch += [block[first : first + BATCH] for first in range(0, len(block), BATCH)]
+        batches += [epoch[row] for row in random.permutation(len(epoch))]
+    return batches
+
+
+def fine_tune(
+    model: "SentenceTransformer",
+    triplets: Sequence[Triplet],
+    checkpoint: Path,
+    progress: Progress = silent,
+) -> None:
+    """Train `model` in place, resuming from `checkpoint` if it exists."""
+    # Updating a multilingual word table would take most of each step on a laptop.
+    transformer: Any = model[0]
+    transformer.auto_model.get_input_embeddings().requires_grad_(False)
+    trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    batches = _batches(triplets)
+    optimiser = torch.optim.AdamW(trained.values(), lr=_LEARNING_RATE, fused=True)
+    schedule = get_linear_schedule_with_warmup(  # type: ignore[no-untyped-call]
+        optimiser, int(_WARM_UP * len(batches)), len(batches)
+    )
+    done = 0
+    if checkpoint.is_file():
+        saved = torch.load(checkpoint, weights_only=True)
+        model.load_state_dict(saved["model"], strict=False)
+        optimiser.load_state_dict(saved["optimiser"])
+        schedule.load_state_dict(saved["schedule"])
+        done = saved["done"]
+
+    loss = triplet_loss(model)
+    half_precision = model.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    model.train()
+    for step, batch in enumerate(batches[done:], start=done + 1):
+        torch.manual_seed(step)
+        columns = zip(*((t.anchor, t.positive, t.negative) for t in batch), strict=True)
+        features = [batch_to_device(model.preprocess(list(c)), model.device) for c in columns]
+        with torch.autocast("cpu", torch.bfloat16, enabled=half_precision):
+            embeddings = [model(column)["sentence_embedding"] for column in features]
+        torch.autograd.backward(loss.compute_loss_from_embeddings(embeddings, torch.empty(0)))
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        if step % _CHECKPOINT_STEPS == 0:
+            state = {"optimiser": optimiser.state_dict(), "schedule": schedule.state_dict()}
+            with replacing(checkpoint) as scratch:
+                torch.save({"model": trained, "done": step, **state}, scratch)
+        progress("Fine-tuning with triplets", step, len(batches))
+    model.eval()

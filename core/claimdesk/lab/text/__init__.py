@@ -1,0 +1,1 @@
+"""Pre-processing and parsing, as the paper does them."""
