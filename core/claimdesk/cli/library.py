@@ -1,0 +1,85 @@
+"""`library add`, `list` and `remove`."""
+
+import argparse
+
+from claimdesk.cli import options
+from claimdesk.cli.output import write
+from claimdesk.cli.terminal import ProgressLine, say, tell
+from claimdesk.formats.columns import FACT_CHECKS
+
+
+def register(commands: options.Commands) -> None:
+    library = commands.add_parser("library", help="add, list or remove fact-checks")
+    actions = library.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    add = actions.add_parser("add", help="add fact-checks")
+    add.add_argument(
+        "what",
+        metavar="FILE_OR_NAME",
+        help="a file, - or a URL; or checkthat2020, datacommons2019, datacommons or google",
+    )
+    add.add_argument(
+        "--source", metavar="NAME", help="what to call this import (default: its name)"
+    )
+    options.add_reading_options(add, FACT_CHECKS)
+    google = add.add_argument_group("for google, with a key in CLAIMDESK_GOOGLE_API_KEY")
+    google.add_argument("--query", default="")
+    google.add_argument("--site", default="", help="only this publisher, such as misbar.com")
+    google.add_argument("--language", default="", help="such as en or ar")
+    google.add_argument("--max-age-days", type=options.positive, metavar="N")
+    google.add_argument(
+        "--limit", type=options.positive, default=1000, help="claims (default: 1000)"
+    )
+    add.set_defaults(run=_add)
+
+    listing = actions.add_parser("list", help="list the fact-checks")
+    listing.add_argument("--source", metavar="NAME", help="only this import")
+    options.add_output_options(listing)
+    listing.set_defaults(run=_list)
+
+    remove = actions.add_parser("remove", help="remove whole imports or single fact-checks")
+    remove.add_argument("names", nargs="+", metavar="SOURCE_OR_KEY")
+    remove.set_defaults(run=_remove)
+
+
+def _add(arguments: argparse.Namespace) -> None:
+    from claimdesk.desk.front import Desk
+    from claimdesk.desk.google import GoogleSearch, search_google
+    from claimdesk.desk.imports import fetch_fact_checks
+
+    progress = ProgressLine()
+    if arguments.what == "google":
+        search = GoogleSearch(
+            arguments.query,
+            arguments.site,
+            arguments.language,
+            arguments.max_age_days,
+            arguments.limit,
+        )
+        read = search_google(search, progress=progress)
+    else:
+        read = fetch_fact_checks(
+            arguments.what, options.reading_options(arguments, FACT_CHECKS), progress
+        )
+    added = Desk.open().add(read.checks, arguments.source or read.report.name, progress)
+    tell(read.report, everything=True)
+    say(str(added))
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    from claimdesk.desk.front import Desk
+
+    checks = Desk.open().library.fact_checks(arguments.source)
+    write(
+        (check.record() for check in checks),
+        arguments,
+        {"key": 16, "source": 16, "claim": 0, "label": 0},
+    )
+    if not checks:
+        say("There are no fact-checks to list. Add some with: claimdesk library add FILE")
+
+
+def _remove(arguments: argparse.Namespace) -> None:
+    from claimdesk.desk.front import Desk
+
+    say(f"Removed {Desk.open().library.remove(arguments.names):,} fact-checks.")

@@ -1,0 +1,106 @@
+"""`preview`, `rank`, `match` and `triage`."""
+
+import argparse
+import marshal
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from claimdesk.cli import options
+from claimdesk.cli.output import output_format, write
+from claimdesk.cli.terminal import ProgressLine, say, tell
+from claimdesk.formats.columns import POSTS
+from claimdesk.formats.containers import source_name
+from claimdesk.formats.posts import stream_posts
+from claimdesk.formats.table import Report
+from claimdesk.records import Post
+
+if TYPE_CHECKING:
+    from claimdesk.desk.front import Desk
+
+_COMMANDS = {
+    "preview": ("show what was understood, with no model loaded", {"row": 6, "id": 19, "text": 0}),
+    "rank": (
+        "order posts by check-worthiness",
+        {"rank": 5, "score": 5, "language": 8, "row": 6, "text": 0},
+    ),
+    "match": ("find each post's fact-checks", {"row": 6, "status": 8, "text": 0, "matches": 0}),
+    "triage": (
+        "rank, match and group",
+        {"rank": 5, "score": 5, "status": 8, "text": 0, "matches": 0},
+    ),
+}
+
+
+def register(commands: options.Commands) -> None:
+    for name, (about, _) in _COMMANDS.items():
+        parser = commands.add_parser(name, help=about, description=about.capitalize() + ".")
+        parser.add_argument("file", metavar="FILE", help="any export, or - for standard input")
+        if name in ("match", "triage"):
+            parser.add_argument(
+                "--top", type=options.positive, default=5, help="matches per post (default: 5)"
+            )
+        if name in ("rank", "match"):
+            parser.add_argument("--model", metavar="RUN", help="a lab run, such as Run-1")
+        options.add_output_options(parser)
+        options.add_reading_options(parser, POSTS)
+        parser.set_defaults(run=_run, command=name)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    output_format(arguments)
+    report = Report(source_name(arguments.file))
+    previewing = arguments.command == "preview"
+    with stream_posts(arguments.file, report, options.reading_options(arguments, POSTS)) as posts:
+        records = map(Post.record, posts) if previewing else _results(posts, arguments)
+        write(records, arguments, _COMMANDS[arguments.command][1])
+    tell(report, everything=previewing)
+
+
+def _desk(arguments: argparse.Namespace) -> "Desk":
+    from claimdesk.desk.front import Desk
+
+    desk = Desk.open()
+    if not getattr(arguments, "model", None):
+        return desk
+    from claimdesk.lab.trained import RunMatcher, RunRanker
+
+    if arguments.command == "rank":
+        return desk.using(ranker=RunRanker.named(arguments.model))
+    return desk.using(matcher=RunMatcher.named(arguments.model, desk.library))
+
+
+def _results(posts: Iterable[Post], arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    desk = _desk(arguments)
+    score, top = arguments.command != "match", getattr(arguments, "top", None)
+    cut_short = 0
+
+    def records() -> Iterator[dict[str, Any]]:
+        nonlocal cut_short
+        for result in desk.stream(posts, score, top, ProgressLine()):
+            cut_short += result.truncated
+            yield result.record()
+
+    yield from _by_rank(records()) if score else records()
+    if cut_short:
+        say(f"Warning: only the start of {cut_short:,} long post(s) was read; see their notes.")
+    if top and not len(desk.library):
+        say(
+            "Warning: the library is empty, so nothing matched. Try: claimdesk library add "
+            "checkthat2020"
+        )
+
+
+def _by_rank(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Sorts on disk: only the scores are held, so a file may be of any length."""
+    from claimdesk.desk.batch import rank_order
+
+    scores, offsets = array("d"), array("q", [0])
+    with tempfile.TemporaryFile() as waiting:
+        for record in records:
+            scores.append(record["score"])
+            offsets.append(offsets[-1] + waiting.write(marshal.dumps(record)))
+        for rank, row in enumerate(rank_order(scores), start=1):
+            waiting.seek(offsets[row])
+            yield marshal.loads(waiting.read(offsets[row + 1] - offsets[row])) | {"rank": rank}
