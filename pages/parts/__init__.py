@@ -1,0 +1,1 @@
+"""Widgets and charts that the pages share."""

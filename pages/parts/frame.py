@@ -1,0 +1,54 @@
+"""What surrounds every page: its look, and the handling of failures and long work."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from claimdesk.errors import ClaimdeskError
+from claimdesk.progress import Progress
+
+_HERE = Path(__file__).parent
+
+
+def literal(text: str) -> str:
+    """Text for a label or an alert, which would otherwise render Markdown and maths."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show a refusal as one message, and carry on with the rest of the page."""
+    try:
+        yield
+    except (ClaimdeskError, OSError) as error:
+        st.error(literal(str(error)), icon=":material/error:")
+
+
+@contextmanager
+def frame() -> Iterator[None]:
+    st.set_page_config(page_icon=":material/fact_check:", layout="wide")
+    st.logo(str(_HERE / "logo.svg"), size="large")
+    st.html(_HERE / "style.css")
+    with refusals():
+        yield
+
+
+def progress_text(task: str, done: int, total: int) -> tuple[float, str]:
+    counted = f"{task}: {done:,} of {total:,}" if total > 1 else f"{task}…"
+    return min(1.0, done / total) if total else 0.0, literal(counted)
+
+
+@contextmanager
+def progress_bar(first_task: str) -> Iterator[Progress]:
+    bar = st.progress(*progress_text(first_task, 0, 0))
+
+    def update(task: str, done: int, total: int) -> None:
+        bar.progress(*progress_text(task, done, total))
+
+    try:
+        yield update
+    finally:
+        bar.empty()

@@ -1,0 +1,29 @@
+"""The state of the library's background imports."""
+
+import streamlit as st
+
+from claimdesk.desk.background import shared_imports
+from pages.parts.frame import literal, progress_text
+
+
+def show_imports() -> None:
+    imports = shared_imports()
+    if imports.running:
+        _progress(len(imports.running))
+    for name, problem in imports.failed.copy().items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(
+                literal(f"{name} could not be added to the library. {problem}"),
+                icon=":material/cloud_off:",
+            )
+            st.button("Try again", key=f"retry_{name}", on_click=imports.start, args=[[name]])
+
+
+@st.fragment(run_every=2)
+def _progress(count: int) -> None:
+    running = shared_imports().running.copy()
+    if len(running) != count:
+        st.rerun()
+    name, step = next(iter(running.items()))
+    task = f"Adding {name} to the library; ranking works meanwhile. {step.task}"
+    st.progress(*progress_text(task, step.done, step.total))

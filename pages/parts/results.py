@@ -1,0 +1,211 @@
+"""A triaged batch: its summary, filters, table, downloads and the selected post."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from claimdesk.desk.batch import Batch, Result
+from claimdesk.formats.exports import EXPORTS, Export
+from claimdesk.text.language import language_name
+from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS
+from pages.parts import colours
+from pages.parts.cards import STATUS_NAMES, show_matches, show_post, table_text
+from pages.parts.session import OpenBatch
+
+_ROW_HEIGHT = 35
+
+
+def rating_name(rating: str) -> str:
+    return f"{rating.capitalize()} · {ARABIC_NAMES[rating]}"
+
+
+def show_summary(batch: Batch) -> None:
+    counts = Counter(result.status for result in batch)
+    *tiles, chart = st.columns([1, 1, 1, 1, 3], vertical_alignment="center")
+    tiles[0].metric("Posts", f"{len(batch):,}", border=True)
+    for tile, (status, name) in zip(tiles[1:], STATUS_NAMES.items(), strict=True):
+        tile.metric(name, f"{counts[status]:,}", border=True)
+    with chart:
+        st.altair_chart(_histogram(batch), height=140)
+
+
+def _histogram(batch: Batch) -> alt.Chart:
+    bins = Counter(
+        (min(19, int((r.score or 0) * 20)), STATUS_NAMES[r.status or "new"]) for r in batch
+    )
+    rows = [
+        {"score": (step + 0.5) / 20, "status": status, "posts": count}
+        for (step, status), count in bins.items()
+    ]
+    likely = sum((result.score or 0) >= 0.5 for result in batch)
+    scale = alt.Scale(domain=list(STATUS_NAMES.values()), range=colours.PALETTE[:3])
+    title = alt.Title(
+        f"{likely:,} of {len(batch):,} posts score 50% or more", fontSize=13, offset=4
+    )
+    chart: alt.Chart = (
+        alt.Chart(pd.DataFrame(rows), title=title)
+        .mark_bar()
+        .encode(
+            alt.X("score:Q", bin=alt.Bin(extent=[0, 1], step=0.05))
+            .title("Check-worthiness")
+            .axis(format="%", titlePadding=2),
+            alt.Y("posts:Q").title("Posts").axis(tickMinStep=1, tickCount=3),
+            alt.Color("status:N", scale=scale).title(None),
+            tooltip=["status:N", "posts:Q"],
+        )
+    )
+    return chart
+
+
+def filtered(opened: OpenBatch) -> Batch:
+    """The filter widgets and the downloads, and the results that pass."""
+
+    def choose(label: str, names: Mapping[Any, str]) -> list[str]:
+        return st.multiselect(
+            label,
+            list(names),
+            format_func=names.__getitem__,
+            placeholder="Any",
+            key=f"{opened.key}_{label}",
+            persist_state="session",
+            width=200,
+        )
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = st.text_input(
+            "Search",
+            placeholder="Words, author or id",
+            icon=":material/search:",
+            key=f"{opened.key}_search",
+            persist_state="session",
+        )
+        statuses = choose("Status", STATUS_NAMES)
+        languages = choose(
+            "Language",
+            {code: language_name(code) for code in sorted({r.language for r in opened.batch})},
+        )
+        ratings = choose(
+            "Verdict of the match", {rating: rating_name(rating) for rating in RATINGS}
+        )
+        least = st.slider(
+            "Lowest score",
+            0,
+            100,
+            step=5,
+            format="%d%%",
+            key=f"{opened.key}_least",
+            persist_state="session",
+            width=160,
+        )
+        shown = opened.batch.filter(search, statuses, languages, ratings, least / 100)
+        with st.popover("Download", icon=":material/download:", disabled=not shown):
+            st.caption(f"The {len(shown):,} posts that pass the filters")
+            for ending, export in EXPORTS.items():
+                content = partial(_exported, export, shown)
+                st.download_button(
+                    export.label,
+                    content,
+                    f"claimdesk.{ending}",
+                    export.media_type,
+                    on_click="ignore",
+                    width="stretch",
+                )
+    return shown
+
+
+def _exported(export: Export, batch: Batch) -> bytes:
+    return export.to_bytes(batch.records())
+
+
+def _rows(results: Iterable[Result]) -> pd.DataFrame:
+    rows = []
+    for result in results:
+        close = result.best if result.status != "new" else None
+        rows.append(
+            {
+                "Rank": result.rank,
+                "Score": 100 * (result.score or 0),
+                "Post": table_text(result.text),
+                "Language": language_name(result.language),
+                "Status": [STATUS_NAMES[result.status or "new"]],
+                "Best match": close and table_text(close.fact_check.claim),
+                "Verdict": close and table_text(close.fact_check.verdict or close.fact_check.label),
+                "Distance": result.best and result.best.distance,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def selected_in_table(opened: OpenBatch, shown: Batch) -> Result:
+    """The ranked table, and the row that is selected: the first, until another is."""
+    column = st.column_config
+    ranks = [result.rank for result in shown]
+    remembered = st.session_state.get(f"{opened.key}_selected")
+    selection = st.dataframe(
+        _rows(shown),
+        hide_index=True,
+        height=_ROW_HEIGHT * (min(len(shown), 8) + 1) + 3,
+        on_select="rerun",
+        selection_mode=["single-row", "single-cell"],
+        # A new key for each set of rows, or a selection would pass to whatever took its place.
+        key=f"{opened.key}_table_{hash(tuple(ranks))}",
+        placeholder="",
+        column_config={
+            "Rank": column.NumberColumn(width=50),
+            "Score": column.ProgressColumn(
+                min_value=0,
+                max_value=100,
+                format="%.0f%%",
+                width=110,
+                help="The probability that a fact-checker would want to check it",
+            ),
+            "Post": column.TextColumn(width=470),
+            "Language": column.TextColumn(width=75),
+            "Status": column.MultiselectColumn(
+                options=list(STATUS_NAMES.values()),
+                color=["#bcdcf5", "#fbdc94", "#a6e3cf"],
+                width=130,
+            ),
+            "Best match": column.TextColumn(width=260),
+            "Verdict": column.TextColumn(width=110),
+            "Distance": column.NumberColumn(
+                format="%.2f",
+                width=70,
+                help="To the nearest fact-check: 0 is the same meaning, about 1 is unrelated",
+            ),
+        },
+    )["selection"]
+    picked = [row for row, _ in selection["cells"]] or selection["rows"]
+    result = shown[picked[0] if picked else ranks.index(remembered) if remembered in ranks else 0]
+    st.session_state[f"{opened.key}_selected"] = result.rank
+    return result
+
+
+def show_detail(opened: OpenBatch, result: Result) -> None:
+    post, checks = st.columns([2, 3], gap="medium")
+    with post:
+        st.subheader(f"Post ranked {result.rank}", anchor=False)
+        show_post(result, opened.copies[result.group])
+        if st.button("Explain this post", icon=":material/account_tree:"):
+            st.session_state["post_to_explain"] = result.text
+            st.switch_page("pages/explain.py")
+    with checks:
+        st.subheader("Its fact-checks", anchor=False)
+        matches = result.matches or ()
+        close = [match for match in matches if match.status != "new"]
+        distant = [match for match in matches if match.status == "new"]
+        show_matches(close)
+        if not close:
+            st.caption(
+                "Nothing in the library is close to this post."
+                if matches
+                else "There was nothing to compare it with."
+            )
+        if distant:
+            with st.expander("Nearest, but probably about something else", expanded=not close):
+                show_matches(distant)

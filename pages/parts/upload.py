@@ -1,0 +1,132 @@
+"""Taking a file: what was understood, and the means to correct it, before anything runs."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from claimdesk.errors import InputError
+from claimdesk.formats.columns import Schema
+from claimdesk.formats.decoding import CODE_PAGES
+from claimdesk.formats.delimited import SEPARATORS
+from claimdesk.formats.factchecks import FactChecks
+from claimdesk.formats.posts import Posts
+from claimdesk.formats.table import DateOrder, InputFormat, ReadOptions, RefusedFileError, Report
+from pages.parts.cards import table_text
+from pages.parts.frame import literal
+
+Read = TypeVar("Read", Posts, FactChecks)
+Choice = TypeVar("Choice")
+
+_FORMATS: dict[InputFormat, str] = {
+    "table": "Table",
+    "json": "JSON",
+    "jsonl": "JSON Lines",
+    "lines": "One per line",
+    "paragraphs": "One per paragraph",
+}
+_DATE_ORDERS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first"}
+_ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    *CODE_PAGES,
+    "cp720",
+    "cp1250",
+    "cp1254",
+    "mac_arabic",
+    "mac_roman",
+)
+_SETTINGS = ("format", "encoding", "separator", "header_line", "sheet", "date_order")
+
+
+def take_file(
+    label: str, schema: Schema, read: Callable[[bytes, ReadOptions, str], Read]
+) -> Read | None:
+    """The uploaded file's content, once it can be read."""
+    file = st.file_uploader(label, key=f"upload_{schema.main}")
+    if file is None:
+        st.session_state.pop(f"read_{schema.main}", None)
+        return None
+    outcome = _read_once(file, schema, read)
+    if isinstance(outcome, InputError):
+        st.error(literal(str(outcome)), icon=":material/error:")
+    else:
+        show_report(outcome.report)
+        records = outcome.posts if isinstance(outcome, Posts) else outcome.checks
+        rows = [{role: getattr(record, role) for role in schema.names} for record in records[:5]]
+        first = pd.DataFrame(rows).dropna(axis=1, how="all")
+        first[schema.main] = first[schema.main].map(table_text)
+        wide = {schema.main: st.column_config.TextColumn(width="large")}
+        st.dataframe(first, hide_index=True, column_config=wide, placeholder="")
+    with st.expander("Correct how it is read", expanded=isinstance(outcome, InputError)):
+        _corrections(file.file_id, schema, outcome.report)
+    return None if isinstance(outcome, InputError) else outcome
+
+
+def show_report(report: Report) -> None:
+    st.caption(literal(report.summary))
+    for warning in report.warnings:
+        st.warning(literal(warning), icon=":material/warning:")
+    if report.skipped:
+        with st.expander(f"Skipped: {len(report.skipped):,}"):
+            rows = [{row.unit: row.line, "reason": row.reason} for row in report.skipped]
+            st.dataframe(rows, hide_index=True)
+
+
+def _read_once(
+    file: UploadedFile, schema: Schema, read: Callable[[bytes, ReadOptions, str], Read]
+) -> Read | RefusedFileError:
+    state = st.session_state
+    columns = {role: state.get(f"{file.file_id}_{role}") for role in schema.names}
+    options = ReadOptions(
+        **{name: state.get(f"{file.file_id}_{name}") for name in _SETTINGS},
+        columns={role: name for role, name in columns.items() if name is not None},
+    )
+    slot = f"read_{schema.main}"
+    outcome: Read | RefusedFileError
+    asked, outcome = state.get(slot, (None, None))
+    if asked != (file.file_id, options):
+        try:
+            with st.spinner("Reading the file…"):
+                outcome = read(file.getvalue(), options, file.name)
+        except RefusedFileError as error:
+            outcome = error
+        state[slot] = (file.file_id, options), outcome
+    return outcome
+
+
+def _corrections(file_id: str, schema: Schema, report: Report) -> None:
+    def choose(label: str, name: str, names: dict[Choice, str], found: str | None) -> None:
+        st.selectbox(
+            label,
+            list(names),
+            index=None,
+            format_func=names.__getitem__,
+            placeholder=found or "not found",
+            key=f"{file_id}_{name}",
+            width=190,
+        )
+
+    with st.container(horizontal=True):
+        choose("Format", "format", _FORMATS, report.format)
+        choose("Encoding", "encoding", {name: name for name in _ENCODINGS}, report.encoding)
+        choose("Separator", "separator", SEPARATORS, SEPARATORS.get(report.separator or ""))
+        st.number_input(
+            "Header line (0: none)",
+            min_value=0,
+            value=None,
+            placeholder=str(report.header_line or 0),
+            key=f"{file_id}_header_line",
+            width=190,
+        )
+        choose("Dates like 01/02/2024", "date_order", _DATE_ORDERS, "automatic")
+        if report.sheets:
+            choose("Sheet", "sheet", {name: name for name in report.sheets}, report.sheet)
+    with st.container(horizontal=True):
+        for role in schema.names:
+            names = {name: name for name in report.columns} | (
+                {} if role == schema.main else {"": "(none)"}
+            )
+            choose(f"{role.capitalize()} column", role, names, report.roles.get(role))

@@ -1,0 +1,96 @@
+"""Triage: give posts, and see which to check first and which are checked already."""
+
+import streamlit as st
+
+from claimdesk.desk.background import shared_desk, shared_imports
+from claimdesk.formats.columns import POSTS
+from claimdesk.formats.posts import paste_posts, read_posts
+from pages.parts import results
+from pages.parts.frame import literal, refusals
+from pages.parts.imports import show_imports
+from pages.parts.session import OpenBatch, open_batch, triage, triage_sample
+from pages.parts.upload import show_report, take_file
+
+
+def ask_for_posts() -> None:
+    paste, upload = st.tabs(["Paste", "Upload a file"])
+    with paste, refusals():
+        with st.form("paste", border=False):
+            text = st.text_area(
+                "Posts, in English or Arabic", height=170, key="pasted", persist_state="session"
+            )
+            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+                asked = st.form_submit_button("Triage these posts", type="primary")
+                unit = st.radio(
+                    "Split",
+                    ["line", "paragraph"],
+                    format_func="One post per {}".format,
+                    horizontal=True,
+                    label_visibility="collapsed",
+                )
+        if asked:
+            triage(paste_posts(text, paragraphs=unit == "paragraph"))
+    with upload, refusals():
+        posts = take_file(
+            "CSV, Excel, JSON, Parquet, plain text or an X archive", POSTS, read_posts
+        )
+        if posts and st.button(f"Triage {len(posts):,} posts", type="primary"):
+            triage(posts)
+
+
+def say_what_is_open(opened: OpenBatch) -> None:
+    report = opened.posts.report
+    if report.skipped or report.warnings:
+        with st.expander(
+            f"Notes on {literal(report.name)}: {len(report.skipped):,} skipped, "
+            f"{len(report.warnings)} warnings"
+        ):
+            show_report(report)
+    if not opened.is_sample and opened.library_revision != opened.desk.library.revision:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info("The library has changed since these posts were matched.")
+            again = st.button("Match again")
+        if again:
+            triage(opened.posts)
+
+
+opened = open_batch()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Triage", anchor=False, width="content")
+    if opened is None:
+        st.caption("See which posts to check first, and which have been fact-checked already.")
+    elif opened.is_sample:
+        st.caption(
+            "The sample is **fictional**: its posts, places and fact-checks are invented, "
+            "and it is kept apart from your library."
+        )
+    else:
+        st.caption(f"Results for {literal(opened.posts.report.name)}")
+    sample = st.button("Try the sample", icon=":material/science:")
+if sample:
+    with refusals():
+        triage_sample()
+
+with st.container():
+    show_imports()
+    if (
+        not (opened and opened.is_sample)
+        and not len(shared_desk().library)
+        and not shared_imports().running
+    ):
+        st.info(
+            "The library is empty, so posts are ranked but not matched. Add fact-checks on "
+            "the Library page."
+        )
+
+if opened is None:
+    ask_for_posts()
+else:
+    with st.expander("Triage other posts", icon=":material/add:", key=f"{opened.key}_input"):
+        ask_for_posts()
+    say_what_is_open(opened)
+    results.show_summary(opened.batch)
+    if shown := results.filtered(opened):
+        results.show_detail(opened, results.selected_in_table(opened, shown))
+    else:
+        st.info("No post passes these filters. Clear one of them.")
