@@ -29,7 +29,8 @@ def refusals() -> Iterator[None]:
 
 @contextmanager
 def frame() -> Iterator[None]:
-    st.set_page_config(page_icon=":material/fact_check:", layout="wide")
+    # A Material icon here, or none, would be fetched from Google's servers.
+    st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "style.css")
     with refusals():

@@ -1,0 +1,102 @@
+import os
+import re
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
+from prepare_tests import installed_browser
+from support import SAMPLE, serving
+
+from claimdesk import Desk, locations, read_posts
+from claimdesk.lab.models import lab_cache
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_folders(tmp_path_factory):
+    """The tests get a home and a cache of their own, and share only the compiled models."""
+    Desk.open().prepare()
+    cache = tmp_path_factory.mktemp("cache")
+    (cache / "lab").mkdir()
+    (cache / "encoders").symlink_to(locations.cache() / "encoders")
+    if lab_cache("spacy").is_dir():
+        (cache / "lab" / "spacy").symlink_to(lab_cache("spacy"))
+    with pytest.MonkeyPatch.context() as patch, serving(lambda request: (404, b"")) as nowhere:
+        for name in [name for name in os.environ if name.startswith("CLAIMDESK_LAB_")]:
+            patch.delenv(name)
+        patch.setenv("CLAIMDESK_CACHE", str(cache))
+        patch.setenv("CLAIMDESK_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("CLAIMDESK_LAB_STAND_INS", "1")
+        for publisher in ("DATASETS", "FEED", "GOOGLE"):
+            patch.setenv(f"CLAIMDESK_{publisher}_URL", nowhere)
+        yield
+
+
+@pytest.fixture(scope="session")
+def models(own_folders):
+    return Desk.open()
+
+
+@pytest.fixture
+def desk(models, tmp_path, monkeypatch):
+    """An empty desk, which is also the command line's."""
+    monkeypatch.setenv("CLAIMDESK_HOME", str(tmp_path / "home"))
+    return Desk(Desk.open().library, models.encoders, models.ranker)
+
+
+@pytest.fixture(scope="session")
+def sample(models):
+    return models.sample()
+
+
+@pytest.fixture(scope="session")
+def sample_batch(sample):
+    desk, posts = sample
+    return desk.triage(posts)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=installed_browser(), args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test if a page asks any other host for anything."""
+    context = browser.new_context(viewport={"width": 1440, "height": 1200})
+    context.set_default_timeout(90_000)
+    outside = []
+    elsewhere = re.compile(r"^https?://(?!127\.0\.0\.1:)")
+    context.route(elsewhere, lambda route: outside.append(route.request.url) or route.abort())
+    yield context.new_page()
+    context.close()
+    assert outside == []
+
+
+@pytest.fixture
+def small_bert(monkeypatch):
+    monkeypatch.setenv("CLAIMDESK_LAB_BERT", "sentence-transformers/all-MiniLM-L6-v2")
+
+
+@pytest.fixture
+def small_vectors(small_bert, tmp_path_factory, monkeypatch):
+    """Word vectors from a file, trained on the sample, in place of those that are gigabytes."""
+    from gensim.models import Word2Vec
+
+    path = tmp_path_factory.getbasetemp() / "vectors.txt"
+    sentences = [post.text.lower().split() for post in read_posts(SAMPLE / "posts.csv")]
+    Word2Vec(sentences, vector_size=8, min_count=1, workers=1).wv.save_word2vec_format(path)
+    for name in ("WORD2VEC", "FASTTEXT"):
+        monkeypatch.setenv(f"CLAIMDESK_LAB_{name}", str(path))
+
+
+@pytest.fixture
+def no_downloaded_models(tmp_path):
+    """Settings under which only the desk's compiled models are at hand, and the Hub has nothing."""
+    with serving(lambda request: (404, b"")) as hub:
+        yield {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": hub}

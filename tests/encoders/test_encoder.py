@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from claimdesk import ClaimdeskError
+from claimdesk.arrays import unit
+from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
+from claimdesk.ranking.ranker import shipped_head
+from claimdesk.text.cleaning import for_encoder
+
+
+@pytest.mark.parametrize("key", SPECS)
+def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
+    spec, texts = SPECS[key], [post.text for post in sample[1]]
+    tokenizer, model = (
+        kind.from_pretrained(spec.model.folder()) for kind in (AutoTokenizer, AutoModel)
+    )
+    batch = tokenizer(
+        [spec.prefix + for_encoder(text) for text in texts], padding=True, return_tensors="pt"
+    )
+    with torch.inference_mode():
+        hidden = torch.stack(model(**batch, output_hidden_states=True).hidden_states[1:], dim=1)
+    mask = batch["attention_mask"][:, None, :, None]
+    expected = ((hidden * mask).sum(2) / mask.sum(2)).numpy()
+
+    compiled = models.encoders[key].encode(texts).layers
+
+    # Centred, because any two raw e5 vectors are already alike.
+    centre = expected.mean(axis=0)
+    assert (unit(compiled - centre) * unit(expected - centre)).sum(axis=2).min() > 0.97
+    head = shipped_head(key)
+    assert np.abs(head.probabilities(compiled) - head.probabilities(expected)).mean() < 0.02
+
+
+def test_a_shallow_pass_gives_the_first_layers_of_a_deep_one(models):
+    encoder, depth = models.encoders["multilingual"], shipped_head("multilingual").depth
+    texts = ["ارتفع سعر الخبز"]
+    assert np.allclose(
+        encoder.encode(texts, depth).layers, encoder.encode(texts).layers[:, :depth], atol=1e-5
+    )
+
+
+def test_a_damaged_cache_is_compiled_again(models, tmp_path, monkeypatch):
+    expected = models.encoders["english"].encode(["a post"]).layers
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path))
+    Encoder(ENGLISH).prepare()
+    next(tmp_path.rglob("*.onnx")).write_bytes(b"damaged")
+    assert np.allclose(Encoder(ENGLISH).encode(["a post"]).layers, expected)
+
+
+def test_a_model_can_come_from_a_folder_and_a_wrong_folder_is_named(tmp_path, monkeypatch):
+    folder = ENGLISH.model.folder()
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path))
+    monkeypatch.setenv("CLAIMDESK_ENGLISH_MODEL", str(folder))
+    assert Encoder(ENGLISH).encode(["a post"]).layers.shape == (1, 12, 384)
+    monkeypatch.setenv("CLAIMDESK_ENGLISH_MODEL", str(tmp_path))
+    with pytest.raises(ClaimdeskError, match=r"lacks config\.json"):
+        Encoder(ENGLISH).encode(["a post"])

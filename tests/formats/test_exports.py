@@ -1,0 +1,139 @@
+import csv
+import gzip
+import io
+
+import openpyxl
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from support import FILES
+
+from claimdesk import ClaimdeskError, Post, read_fact_checks, read_posts
+from claimdesk.formats.exports import EXPORTS
+
+FORMULAS = ["=1+1", "+1", "-12% is not growth", "@demo hello", "\t=1", " =1"]
+AWKWARD = st.sampled_from(
+    [*"=+-@'\"\r\n\t,;\\\x00\u2028 ", "&amp;", "RT @a: ", "_x000D_", "<r>", "</r>", "?? ??"]
+)
+TEXTS = (
+    st.lists(st.text(max_size=20) | AWKWARD, min_size=1, max_size=6).map("".join).filter(str.strip)
+)
+
+
+def exported(kind, posts):
+    return EXPORTS[kind].to_bytes(post.record() for post in posts)
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+@given(
+    texts=st.lists(TEXTS, min_size=1, max_size=4), author=st.none() | st.sampled_from(["@a", "ب"])
+)
+@example(texts=["<r>a & b</r>", "'=1", "1790010000300070011"], author=None)
+@settings(max_examples=150)
+def test_an_export_reads_back_with_the_same_posts(kind, texts, author):
+    posts = [
+        Post(
+            row,
+            text,
+            f"179001000030007001{row}",
+            author,
+            "2024-05-14",
+            "https://example.org/",
+            0,
+            {"note": "=x"},
+        )
+        for row, text in enumerate(texts, start=1)
+    ]
+    assert list(read_posts(exported(kind, posts))) == posts
+
+
+def test_csv_opens_in_excel_with_arabic_and_without_formulas():
+    posts = [Post(1, text, "-1", text, extra={"=name": text}) for text in [*FORMULAS, "مرحبا"]]
+    content = exported("csv", posts)
+    assert content.startswith(b"\xef\xbb\xbf")
+    cells = [cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row]
+    assert "مرحبا" in cells
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def test_xlsx_keeps_ids_and_formulas_as_text_and_links_only_to_the_web():
+    links = ["https://example.org/a", "javascript:alert(1)", "file:///etc/hosts"] * 2
+    posts = [
+        Post(1, text, "1790010000300070011", link=link)
+        for text, link in zip(FORMULAS, links, strict=True)
+    ]
+    _, *rows = openpyxl.load_workbook(io.BytesIO(exported("xlsx", posts))).active.rows
+    assert [(row[2].value, row[2].data_type) for row in rows] == [(text, "s") for text in FORMULAS]
+    assert {(row[1].value, row[1].number_format) for row in rows} == {("1790010000300070011", "@")}
+    assert [bool(row[5].hyperlink) for row in rows] == [True, False, False] * 2
+
+
+def test_the_files_own_columns_are_carried_through_and_never_overwrite_ours(models):
+    batch = models.rank(read_posts(b"text,score,team\nThe bridge cost 310 million,high,blue\n"))
+    (row,) = csv.DictReader(
+        io.StringIO(EXPORTS["csv"].to_bytes(batch.records()).decode("utf-8-sig"))
+    )
+    assert (row["input_score"], row["team"], float(row["score"])) == (
+        "high",
+        "blue",
+        batch[0].score,
+    )
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_a_filtered_triage_reads_back_with_the_posts_that_passed(kind, sample_batch):
+    shown = sample_batch.filter(statuses=["checked"], languages=["ar"])
+    assert 0 < len(shown) < len(sample_batch)
+    back = read_posts(EXPORTS[kind].to_bytes(shown.records()))
+    assert [(post.id, post.text) for post in back] == [(r.post.id, r.text) for r in shown]
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_a_listed_library_reads_back_with_the_same_fact_checks(kind):
+    checks = read_fact_checks(FILES / "factchecks" / "google_claims_search.json").checks
+    assert (
+        read_fact_checks(EXPORTS[kind].to_bytes(check.record() for check in checks)).checks
+        == checks
+    )
+
+
+REAL = [path.read_bytes() for path in sorted(FILES.glob("*/*")) if path.name != "expected.json"]
+OPENINGS = [
+    b"",
+    b"PK\x03\x04",
+    b"\x1f\x8b",
+    b"PAR1\x15",
+    b"\xff\xfe",
+    b"id,text\n",
+    b'{"text":',
+    b"[{",
+    b"<html>",
+]
+
+
+@st.composite
+def damaged_files(draw):
+    content = draw(st.sampled_from(REAL))
+    start = draw(st.integers(0, len(content)))
+    content = (
+        content[:start] + draw(st.binary(max_size=8)) + content[start + draw(st.integers(0, 40)) :]
+    )
+    return gzip.compress(content, mtime=0) if draw(st.booleans()) else content
+
+
+@pytest.mark.parametrize("read", [read_posts, read_fact_checks])
+@given(content=st.tuples(st.sampled_from(OPENINGS), st.binary()).map(b"".join) | damaged_files())
+@settings(max_examples=600)
+def test_any_bytes_give_records_or_a_clear_refusal(read, content):
+    try:
+        result = read(content)
+    except ClaimdeskError as error:
+        outcome = str(error).startswith("Cannot read the file: ") and str(error).endswith(".")
+    else:
+        found = result.posts if read is read_posts else result.checks
+        outcome = (
+            EXPORTS["jsonl"].to_bytes(each.record() for each in found).count(b"\n")
+            == len(found)
+            > 0
+        )
+    assert outcome

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from support import FILES, needs_datasets
+
+from claimdesk import read_fact_checks
+from claimdesk.cli.main import main
+from claimdesk.downloads import dataset_file
+
+POSTS = json.loads((FILES / "posts" / "expected.json").read_bytes())
+FACT_CHECKS = json.loads((FILES / "factchecks" / "expected.json").read_bytes())
+
+
+def names_the_cause(message, cause):
+    words = message.lower().replace(".", ";")
+    return all(part.strip().lower() in words for part in cause.split(";"))
+
+
+@pytest.mark.parametrize("name", POSTS)
+def test_preview_gives_each_file_its_expected_reading(name, tmp_path, capsys):
+    expected, unnamed = POSTS[name], tmp_path / "export"
+    unnamed.write_bytes((FILES / "posts" / name).read_bytes())
+    code = main(["preview", str(unnamed), "--format", "jsonl"])
+    out, err = capsys.readouterr()
+    if "refused" in expected:
+        assert (code, out) == (2, "")
+        assert names_the_cause(err, expected["refused"])
+    else:
+        posts = [json.loads(line) for line in out.splitlines()]
+        assert [post["text"] for post in posts] == expected["texts"]
+        assert [post["id"] for post in posts] == (expected["ids"] or [None] * len(posts))
+        assert [post["row"] for post in posts] == list(range(1, len(posts) + 1))
+
+
+@pytest.mark.parametrize("name", FACT_CHECKS)
+def test_library_add_gives_each_file_its_expected_reading(name, desk, capsys):
+    expected = FACT_CHECKS[name]
+    code = main(["library", "add", str(FILES / "factchecks" / name)])
+    if "refused" in expected:
+        assert code == 2
+        assert names_the_cause(capsys.readouterr().err, expected["refused"])
+    else:
+        fields = expected["records"][0]
+        held = [
+            {key: getattr(check, key) for key in fields} for check in desk.library.fact_checks()
+        ]
+        assert held == expected["records"]
+
+
+@needs_datasets(
+    "datacommons", "google-factcheck-arabic", "checkthat2020-task2", "checkthat2021-retrieval"
+)
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("datacommons/fact_checks_20190605.txt.gz", 5764),
+        ("google-factcheck-arabic/unique_claim_reviews.json", 1285),  # Reviews of 1,274 claims.
+        ("checkthat2020-task2/v3.zip", 10375),
+        ("checkthat2021-retrieval/vclaims.zip", 13825),
+    ],
+)
+def test_every_public_fact_check_loads(name, count):
+    read = read_fact_checks(dataset_file(name))
+    assert (len(read.checks), read.report.skipped) == (count, [])

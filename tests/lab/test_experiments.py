@@ -1,0 +1,163 @@
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import average_precision_score
+from support import ROOT, needs_all_datasets, needs_datasets, records, refusal
+
+from claimdesk import ClaimdeskError, FactCheck
+from claimdesk.encoders.encoder import MULTILINGUAL
+from claimdesk.lab import switches
+from claimdesk.lab.experiments import Retrieved
+from claimdesk.lab.models import Choice, fetch_transformer
+from claimdesk.lab.outcomes import TABLES, Difference, table_outcomes
+from claimdesk.lab.runs import PAPER_RUNS
+from claimdesk.lab.text import stanza_training
+from claimdesk.lab.text.parsers import has_parser, parser
+from claimdesk.lab.trained import RunMatcher, RunRanker
+from claimdesk.lab.worthiness.features import Features
+from claimdesk.lab.worthiness.model import split_tweets
+from claimdesk.lab.worthiness.svm import Grid
+from claimdesk.text.cleaning import wording
+
+
+def test_experiments_lists_the_22_runs_each_measured_and_the_docs_agree():
+    listed = records("experiments")
+    assert Counter(record["table"] for record in listed) == {3: 11, 4: 3, 5: 8}
+    assert [(r["table"], r["run"]) for r in listed] == [(run.table, run.name) for run in PAPER_RUNS]
+    manual = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8")
+    for record in listed:
+        assert record["metric"] == {3: "MAP", 4: "P@30", 5: "MAP@5"}[record["table"]]
+        assert 0 < record["low"] < record["high"] <= 1
+        assert record["measured"] != record["paper"]
+        assert record["models"]
+        assert re.search(rf"\| {record['run']} \|.*{record['measured']:.3f}", manual)
+    assert all(
+        set(TABLES[table].columns) <= set(o.figures)
+        for table in TABLES
+        for o in table_outcomes(table)
+    )
+
+
+def test_every_combination_of_the_switches_was_measured():
+    every = list(switches.combinations())
+    assert len(every) == 10 * 2 * (1 + 11 * 2)
+    assert all(len(switches.measured(features).arrays["replicates"]) == 1000 for features in every)
+
+
+def test_the_paired_test_sees_a_small_steady_gain_and_not_a_large_noisy_one():
+    before = switches.measured(switches.BASELINE)
+    replicates = before.arrays["replicates"]
+
+    def changed(by, gaps):
+        return replace(
+            before, figures={"MAP": before.measured + by}, arrays={"replicates": replicates + gaps}
+        )
+
+    steady, noisy = (
+        changed(0.01, 0.01),
+        changed(-0.05, np.random.default_rng(0).normal(-0.05, 0.1, 1000)),
+    )
+    assert Difference.between(before, steady).beyond_noise
+    phrases = switches.changes(
+        switches.BASELINE, replace(switches.BASELINE, stop_words=True, pos=False)
+    )
+    assert re.match(
+        r"Keeping stop words and leaving out parts of speech lowers MAP from .* within noise",
+        switches.sentence(phrases, before, noisy),
+    )
+
+
+def test_task_two_is_exported_with_tabs_rank_one_and_no_exponent():
+    exported = Retrieved(table_outcomes(5)[0], {"7": [("12", 0.0), ("3", 1e6)]}).official_lines()
+    assert list(exported) == [
+        "7\tQ0\t12\t1\t1.0000000000\tRun-1\n",
+        "7\tQ0\t3\t1\t0.0000010000\tRun-1\n",
+    ]
+
+
+def test_a_stand_in_is_used_and_named_when_the_papers_model_cannot_be_had(monkeypatch):
+    monkeypatch.delenv("CLAIMDESK_LAB_STAND_INS")
+    choice = Choice("trial", "/no/such/model", str(MULTILINGUAL.model.folder()))
+    assert choice.describe(choice.resolve(fetch_transformer)).endswith(
+        "(stand-in for /no/such/model)"
+    )
+    assert choice.settled() == choice.stand_in
+
+
+@needs_all_datasets
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_the_labs_splits_share_no_tweet(language):
+    train, dev, test = (
+        {wording(t.text) for t in tweets} for tweets in split_tweets(language).values()
+    )
+    assert not train & dev
+    assert not (train | dev) & test
+    assert language == "en" or len(dev) == (len(train) + len(dev)) // 10
+
+
+@needs_all_datasets
+def test_a_combination_is_trained_exported_and_used_to_rank(small_vectors, desk):
+    from claimdesk.lab.custom import train_custom
+
+    features = Features(("word2vec", "fasttext"), pos=True, dependencies="triplets", entities=True)
+    comparison = train_custom(features, Grid((100, 95), 4))
+    trained, (move, *_) = comparison.trained, comparison.moved_most()
+    labels = [tweet.label for tweet in trained.tweets]
+    assert trained.outcome.measured == pytest.approx(
+        average_precision_score(labels, trained.scores)
+    )
+    assert (
+        move.after == 1 + (trained.scores > trained.scores[trained.tweets.index(move.tweet)]).sum()
+    )
+    assert all(
+        re.fullmatch(r"covid-19\t\d+\t-?\d+\.\d+\tcustom-\w+\n", line)
+        for line in trained.official_lines()
+    )
+
+    ranked = desk.using(ranker=RunRanker.named(trained.outcome.run)).rank(
+        [t.text for t in trained.tweets[:20]] + ["صباح الخير"]
+    )
+    assert [r.post.row - 1 for r in ranked.filter(languages=["en"])] == np.argsort(
+        -trained.scores[:20]
+    ).tolist()
+    assert {r.model for r in ranked} == {f"3/{trained.outcome.run}", "multilingual"}
+
+
+def test_the_shipped_arabic_run_and_a_retrieval_run_work_as_models(desk):
+    (result,) = desk.using(ranker=RunRanker.named("4/Run-3")).rank(["ارتفع سعر الخبز بنسبة 40٪"])
+    assert result.model == "4/Run-3"
+    assert 0 < result.score < 1
+    desk.add(
+        [FactCheck("Onions cure diabetes", "1"), FactCheck("The dam will fail", "2", "Dam")], "a"
+    )
+    (record,) = records(
+        "match", "-", "--model", "Run-2", stdin=b"They say the dam is about to break"
+    )
+    assert [match["id"] for match in record["matches"]] == ["2", "1"]
+    assert record["status"] == "possible"
+
+
+def test_an_unknown_or_untrained_run_is_refused_with_the_way_to_train_it(desk):
+    assert "Choose from: Run-1," in refusal("rank", "-", "--model", "Run-9", stdin=b"a post")
+    with pytest.raises(ClaimdeskError, match="claimdesk experiments --train 3/Run-3"):
+        RunRanker.named("Run-3")
+    with pytest.raises(ClaimdeskError, match="claimdesk experiments --train 5/Run-1"):
+        RunMatcher.named("Run-1", desk.library)
+
+
+@needs_datasets("ud-arabic-pud")
+def test_the_stand_in_stanza_pipeline_trains_and_parses(tmp_path, monkeypatch):
+    """Two steps of training: enough to run the real Stanza code, not to parse well."""
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path))
+    for processor, (module, arguments) in stanza_training._TRAINING.items():
+        brief = re.sub(r"(steps|interval) \d+", r"\1 2", arguments)
+        monkeypatch.setitem(stanza_training._TRAINING, processor, (module, brief))
+    assert not has_parser("ar")
+    parse, empty = parser("ar").parse(["@demo أعلنت الحكومة في المدينة", "https://example.org"])
+    assert has_parser("ar")
+    assert "".join(token.text for token in parse).replace(" ", "") == "أعلنتالحكومةفيالمدينة"
+    assert any(token.head == position for position, token in enumerate(parse))
+    assert empty == []

@@ -1,0 +1,140 @@
+import sqlite3
+from contextlib import closing
+
+import bm25s
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from claimdesk import ClaimdeskError, Desk, FactCheck, locations
+from claimdesk.matching import lexical
+
+ONION = FactCheck(
+    "Boiled onion peel cures diabetes in ten days.", "1", verdict="False", publisher="A"
+)
+DAM = FactCheck("The Orrin dam will collapse this spring.", "2")
+
+
+def only(batch, search):
+    return batch.filter(search)[0]
+
+
+@pytest.mark.parametrize(
+    ("post", "claim"),
+    [
+        ("onion", "Boiled onion peel"),
+        ("الامتحانات", "إلغاء الامتحانات"),
+        ("٢٠ ألف منزل", "انقطاع الكهرباء عن 20"),
+    ],
+)
+def test_a_reworded_claim_is_marked_checked(post, claim, sample_batch):
+    result = only(sample_batch, post)
+    assert result.status == "checked"
+    assert result.best.fact_check.claim.startswith(claim)
+    assert result.best.distance < result.matches[-1].distance
+    assert [m.score for m in result.matches] == sorted(
+        (m.score for m in result.matches), reverse=True
+    )
+
+
+def test_matches_cross_between_arabic_and_english(sample, sample_batch):
+    assert "sharks" in only(sample_batch, "قرش").best.fact_check.claim
+    assert (
+        "الليمون"
+        in sample[0].search("Drinking hot water with lemon kills the virus")[0].fact_check.claim
+    )
+
+
+def test_small_talk_matches_nothing(sample_batch):
+    assert {
+        only(sample_batch, word).status for word in ("plumber", "scarf", "birthday", "صباح الخير")
+    } == {"new"}
+
+
+def test_another_number_or_a_denial_is_flagged(sample_batch):
+    fireworks = only(sample_batch, "fireworks")
+    assert fireworks.status == "possible"
+    assert "the post has 9, the fact-check 2" in fireworks.best.warnings[0]
+    assert "debunking" in only(sample_batch, "hoax").best.warnings[0]
+
+
+def test_a_few_words_are_never_marked_checked(sample):
+    assert sample[0].match(["onion peel diabetes"])[0].status == "possible"
+
+
+def test_one_claim_from_two_sources_is_one_match_that_says_they_disagree(desk):
+    desk.add([ONION, DAM], "first")
+    desk.add([FactCheck(ONION.claim.upper(), "9", "Onions", "Half true", publisher="B")], "second")
+    best, other = desk.search(ONION.claim)
+    assert {(c.id, c.verdict) for c in (best.fact_check, *best.also)} == {
+        ("1", "False"),
+        ("9", "Half true"),
+    }
+    assert "The verdicts differ" in best.warnings[0]
+    assert other.fact_check.id == "2"
+
+
+def test_adding_twice_adds_nothing_even_under_another_name(desk):
+    desk.add([ONION, DAM], "monday.csv")
+    again = desk.add([DAM, ONION], "copy of monday.csv")
+    assert (again.new, again.already_there, desk.library.sources()) == (0, 2, {"monday.csv": 2})
+
+
+def test_a_new_fact_check_is_matched_at_once_and_the_saved_index_is_only_added_to(desk):
+    desk.add([ONION], "first")
+    assert desk.match([DAM.claim + " Leave now!"])[0].status == "new"
+    before = {path: path.stat().st_mtime_ns for path in locations.cache().glob("index/*/*")}
+    desk.add([FactCheck(DAM.claim, title="A title that no other test has indexed")], "second")
+    assert desk.match([DAM.claim + " Leave now!"])[0].status == "checked"
+    after = {path: path.stat().st_mtime_ns for path in locations.cache().glob("index/*/*")}
+    assert before.items() < after.items()
+    assert len(after) == len(before) + 2  # One file for each encoder.
+
+
+def test_a_damaged_index_is_rebuilt(desk):
+    desk.add([ONION, DAM], "first")
+    expected = desk.search(ONION.claim)
+    for path in locations.cache().glob("index/*/*"):
+        path.write_bytes(path.read_bytes()[:100])
+    assert Desk(desk.library, desk.encoders, desk.ranker).search(ONION.claim) == expected
+
+
+def test_removing_is_all_or_nothing(desk):
+    desk.add([ONION, DAM], "first")
+    key = desk.library.fact_checks()[0].key
+    with pytest.raises(ClaimdeskError, match="no source or key"):
+        desk.library.remove([key, "' OR 1=1 --"])
+    assert desk.library.remove([key]) == 1
+    assert [match.fact_check.id for match in desk.search(ONION.claim)] == ["2"]
+
+
+def test_the_sample_stays_out_of_the_users_library(desk):
+    fictional, _ = desk.sample()
+    assert (len(fictional.library), len(desk.library)) == (30, 0)
+
+
+def test_a_newer_or_damaged_library_is_refused_and_left_alone(desk):
+    desk.add([ONION], "first")
+    with closing(sqlite3.connect(desk.library.path)) as database:
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(ClaimdeskError, match="newer Claimdesk"):
+        desk.library.fact_checks()
+    desk.library.path.write_bytes(b"not a database" * 100)
+    with pytest.raises(ClaimdeskError, match="left as it is"):
+        desk.add([DAM], "second")
+    assert desk.library.path.read_bytes() == b"not a database" * 100
+
+
+def test_lexical_scores_agree_with_bm25s_and_scikit_learn(sample):
+    claims = [check.claim for check in sample[0].library.fact_checks()]
+    query = "The new Lower Ashby bridge cost 310 million"
+    theirs = bm25s.BM25(k1=lexical.K1, b=lexical.B, method="lucene")
+    theirs.index([lexical.stems(claim) for claim in claims], show_progress=False)
+    ours = lexical.Bm25(lexical.count_terms(claims, lexical.stems))
+    assert np.allclose(
+        ours.scores([query])[0] * ours.scale, theirs.get_scores(lexical.stems(query)), atol=1e-4
+    )
+
+    vectors = TfidfVectorizer(analyzer=lexical.grams, sublinear_tf=True).fit_transform(claims)
+    spelling = lexical.Spelling(lexical.count_terms(claims, lexical.grams))
+    assert np.allclose(spelling.scores(claims), (vectors @ vectors.T).toarray(), atol=0.02)

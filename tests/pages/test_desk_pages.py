@@ -1,0 +1,113 @@
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from support import FILES, SAMPLE, dashboard
+
+from claimdesk import read_posts
+
+MARKUP = "![x](https://example.org/p.png) <b>bold</b> :red[urgent] *one* costs $20 to $95"
+
+
+def click_row(page, number):
+    table = page.get_by_test_id("stDataFrame").last
+    table.scroll_into_view_if_needed()
+    box = table.bounding_box()
+    page.mouse.click(box["x"] + 350, box["y"] + 35 * number + 17, delay=50)
+
+
+def upload(page, path):
+    page.locator("input[type=file]").set_input_files(path)
+
+
+def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_batch):
+    checked = sample_batch.filter(statuses=["checked"])
+    with dashboard(tmp_path) as url:
+        page.goto(f"{url}/library")
+        upload(page, SAMPLE / "fact-checks.csv")
+        page.get_by_role("button", name="Add 30 fact-checks").click()
+        expect(page.get_by_text("Added 30 fact-checks")).to_be_visible()
+
+        page.get_by_role("link", name="Triage").click()
+        page.get_by_role("tab", name="Upload a file").click()
+        upload(page, SAMPLE / "posts.csv")
+        expect(page.get_by_text("Read as comma-separated table, utf-8")).to_be_visible()
+        page.get_by_role("button", name="Triage 60 posts").click()
+        expect(page.locator(".cd-post")).to_contain_text(sample_batch[0].text)
+        expect(
+            page.get_by_test_id("stDataFrame").last.get_by_test_id("glide-cell-1-1")
+        ).to_have_text("2")
+
+        click_row(page, checked[0].rank)
+        expect(page.locator(".cd-post")).to_contain_text(checked[0].text)
+        match, check = page.locator(".cd-match").first, checked[0].best.fact_check
+        for fact in (check.claim, check.verdict, check.publisher, check.date, "distance 0."):
+            expect(match).to_contain_text(fact)
+        expect(match.get_by_role("link")).to_have_attribute("href", check.url)
+
+        page.get_by_role("textbox", name="Search").fill("sharks")
+        page.keyboard.press("Enter")
+        expect(page.locator(".cd-post")).to_contain_text("sharks")
+        page.get_by_role("link", name="Library").click()
+        page.get_by_role("textbox", name="Search the library").fill("الامتحانات")
+        page.keyboard.press("Enter")
+        expect(page.locator(".cd-match .cd-text").first).to_contain_text("إلغاء الامتحانات")
+        page.get_by_role("link", name="Triage").click()
+        expect(page.locator(".cd-post")).to_contain_text("sharks")
+
+        page.get_by_role("button", name="Download").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Excel").click()
+        saved = read_posts(download.value.path())
+    assert [(p.text, int(p.extra["rank"])) for p in saved] == [
+        (r.text, r.rank) for r in sample_batch.filter("sharks")
+    ]
+
+
+@pytest.mark.parametrize("name", ["Triage", "Library", "Explain", "Map", "Ablations"])
+def test_each_page_opens_by_its_url_on_a_server_just_started(
+    name, page, tmp_path, no_downloaded_models
+):
+    with dashboard(tmp_path, env=no_downloaded_models) as url:
+        page.goto(url if name == "Triage" else f"{url}/{name.lower()}")
+        expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
+        expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Triage")
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_posts_stay_plain_text_and_arabic_reads_right_to_left(page, tmp_path):
+    arabic = "@demo_account ارتفع سعر الخبز بنسبة 40٪"
+    with dashboard(tmp_path) as url:
+        page.goto(url)
+        page.get_by_role("textbox", name="Posts, in English or Arabic").fill(f"{MARKUP}\n{arabic}")
+        page.get_by_role("button", name="Triage these posts").click()
+        for search, text, direction in (("urgent", MARKUP, "ltr"), ("الخبز", arabic, "rtl")):
+            page.get_by_role("textbox", name="Search").fill(search)
+            page.keyboard.press("Enter")
+            expect(page.locator(".cd-post .cd-text")).to_have_text(text)
+            expect(page.locator(".cd-post .cd-text")).to_have_css("direction", direction)
+            expect(page.locator(".cd-post .cd-text *")).to_have_count(0)
+        expect(
+            page.get_by_role("button", name="Download as CSV", include_hidden=True)
+        ).to_have_count(0)
+
+
+def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, tmp_path):
+    (tmp_path / "odd *name*.csv").write_text("a,b\n1,yes\n2,no\n")
+    with dashboard(tmp_path, "--add-public", env={"CLAIMDESK_DATASETS": str(tmp_path)}) as url:
+        with socket.socket() as other_address:
+            other_address.settimeout(1)
+            assert other_address.connect_ex(("127.0.0.2", urlsplit(url).port)) != 0
+        page.goto(url)
+        expect(page.get_by_text("checkthat2020 could not be added")).to_contain_text("or save")
+        page.get_by_role("tab", name="Upload a file").click()
+        upload(page, FILES / "posts" / "refuse_ids_only.txt")
+        expect(page.get_by_text("holds only tweet ids")).to_be_visible()
+        upload(page, tmp_path / "odd *name*.csv")
+        expect(page.get_by_text("Cannot read odd *name*.csv: no text column")).to_be_visible()
+        page.get_by_role("combobox", name="Text column").click()
+        page.get_by_role("option", name="b", exact=True).click()
+        page.get_by_role("button", name="Triage 2 posts").click()
+        expect(page.get_by_text("Post ranked 1")).to_be_visible()

@@ -1,0 +1,124 @@
+"""Running the product as a user does, and servers on loopback for it to talk to."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+import urllib.request
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from claimdesk import locations
+
+ROOT = Path(__file__).parents[1]
+FILES = ROOT / "tests" / "formats" / "files"
+SAMPLE = ROOT / "artifacts" / "sample"
+
+
+def needs_datasets(*names):
+    missing = [name for name in names if not (locations.datasets() / name).is_dir()]
+    return pytest.mark.skipif(bool(missing), reason=f"CLAIMDESK_DATASETS lacks {missing}")
+
+
+needs_all_datasets = needs_datasets(
+    "checkthat2020-task1",
+    "checkthat2020-task2",
+    "checkthat2020-arabic",
+    "checkthat2021-arabic",
+    "checkthat2021-retrieval",
+    "checkthat2022",
+    "claimbuster",
+)
+
+
+def claimdesk(*arguments, stdin=b"", env=None, flags=()):
+    done = subprocess.run(
+        [sys.executable, *flags, "-m", "claimdesk", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        env=os.environ | (env or {}),
+        timeout=300,
+    )
+    done.stderr = done.stderr.decode()
+    return done
+
+
+def records(*arguments, **options):
+    done = claimdesk(*arguments, "--format", "jsonl", **options)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.decode().splitlines()]
+
+
+def refusal(*arguments, **options):
+    """The one line that a refused command printed."""
+    done = claimdesk(*arguments, **options)
+    assert (done.returncode, done.stdout) == (2, b""), done.stderr
+    assert "Traceback" not in done.stderr
+    (message,) = [line for line in done.stderr.splitlines() if line.startswith("claimdesk: ")]
+    return message
+
+
+@contextmanager
+def serving(answer):
+    """A server on loopback. `answer(request)` gives the status, the body and maybe headers."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body, *headers = answer(self)
+            self.send_response(status)
+            for name, value in ({"Content-Length": len(body)} | dict(*headers)).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            if self.command == "GET":
+                self.wfile.write(body)
+
+        do_HEAD = do_GET
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def dashboard(folder, *arguments, env=None):
+    """A dashboard just started, with its own home in `folder`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url, log = f"http://127.0.0.1:{port}", folder / "dashboard.log"
+    command = [
+        sys.executable,
+        "-m",
+        "claimdesk",
+        "app",
+        "--no-browser",
+        f"--port={port}",
+        *arguments,
+    ]
+    settings = os.environ | {"CLAIMDESK_HOME": str(folder / "home")} | (env or {})
+    with log.open("wb") as output:
+        server = subprocess.Popen(command, env=settings, cwd=folder, stdout=output, stderr=output)
+    try:
+        for _ in range(600):
+            assert server.poll() is None, log.read_text()
+            try:
+                urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield url
+    finally:
+        server.kill()
+        server.wait()
+    assert "Traceback" not in log.read_text(), log.read_text()[-3000:]
