@@ -196,3 +196,16 @@ def test_spreadsheets_of_fact_checks(content, expected):
     read = read_fact_checks(content.encode())
     assert [(c.claim, c.verdict, c.publisher, c.date) for c in read.checks] == [expected]
     assert len(read.report.skipped) == content.count("\n") - 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '```json\n[\n {"text": "One post"},\n {"text": "Another"}\n]\n```\n',
+        '// exported on Monday\r\n// by the desk\r\n[{"text": "One post"}, {"text": "Another"}]',
+        '```\n{"text": "One post"}\n{"text": "Another"}\n```',
+        '{"text": "One post"},\n{"text": "Another"},\n',
+    ],
+)
+def test_json_is_found_in_a_code_block_after_comments_and_with_commas_between_lines(content):
+    assert [post.text for post in read_posts(content.encode())] == ["One post", "Another"]

@@ -250,3 +250,12 @@ def test_a_paste_splits_by_line_or_by_paragraph():
         "text\nsecond line",
         "third \ufffd",
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b'""\n1\n2\n', "only numbers"), (b"id,tweet_text\n1,\n2,\n", "“tweet_text” holds no words")],
+)
+def test_a_table_without_words_is_refused_with_its_cause(content, cause):
+    with pytest.raises(ClaimdeskError, match=cause):
+        read_posts(content)

@@ -19,9 +19,11 @@ from claimdesk.text.cleaning import without_surrogates
 Numbered = Iterator[tuple[int, Any]]
 
 ARCHIVE_PREFIX = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+\s*=")
+# What an X archive, a chat's code block or an editor's comments put before the JSON.
+_PREAMBLE = re.compile(rf"{ARCHIVE_PREFIX.pattern}|(?:\s*(?:```|//)[^\r\n]*+)+")
 _STARTS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|[\d\s,]+(?:\]\s*)?$))')
 _STREAMED_LIST_BYTES = 16 * limits.MEGABYTE
-_GAP = re.compile(r"[\s;]*")
+_GAP = re.compile(r"[\s;`]*")
 # Line breaks inside strings are common in fact-checkers' markup, and harmless.
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -60,17 +62,27 @@ def _within_depth(value: Any) -> Any:
     raise too_deep()
 
 
+def _start(opening: str) -> int:
+    preamble = _PREAMBLE.match(opening)
+    return preamble.end() if preamble else 0
+
+
+def _parse_line(line: str) -> Any:
+    return parse_json(line.lstrip("\ufeff").rstrip().removesuffix(","))
+
+
 def json_kind(opening: str) -> InputFormat | None:
     """Whether the text is JSON Lines, a JSON document or neither."""
     if ARCHIVE_PREFIX.match(opening):
         return "json"
+    opening = opening[_start(opening) :]
     lines = list(islice(filter(str.strip, io.StringIO(opening, newline="")), 20))
     whole = []
     for line in lines:
         whole.append(False)
         if line.startswith(("{", "[")):
             with suppress(ValueError, InputError):
-                whole[-1] = isinstance(parse_json(line), dict)
+                whole[-1] = isinstance(_parse_line(line), dict)
     if not _STARTS_AS_JSON.match(opening):
         return "jsonl" if sum(whole) > len(lines) / 2 else None
     # A page of tweets can be longer than the opening. The document reader takes those too.
@@ -89,8 +101,7 @@ def json_values(text: Text, kind: InputFormat, report: Report) -> Numbered:
     if re.match(r'\s*\{[^\[]*?(?:\[[^\[]*?)?"dataFeedElement"\s*:\s*\[', opening):
         report.format = "Data Commons feed"
         return _streamed(text, "dataFeedElement.item", 0)
-    prefix = ARCHIVE_PREFIX.match(opening)
-    start = prefix.end() if prefix else 0
+    start = _start(opening)
     if size(text.stream) > _STREAMED_LIST_BYTES and opening[start:].lstrip().startswith("["):
         return _streamed(text, "item", start)
     return _document(text, start)
@@ -107,7 +118,7 @@ def _lines(text: Text, report: Report) -> Numbered:
     for number, line in enumerate(text.lines(), start=1):
         if line.strip():
             try:
-                yield number, parse_json(line.lstrip("\ufeff"))
+                yield number, _parse_line(line)
             except ValueError:
                 report.skip(number, "not valid JSON")
             except InputError:

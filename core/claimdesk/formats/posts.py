@@ -23,6 +23,7 @@ from claimdesk.text.cleaning import without_surrogates
 _BARE_ID = re.compile(
     r"\d{6,}|\d\.\d+E\+\d+|https?://\S+/status(?:es)?/\d+\S*|\"?(?:tweet.?)?ids?\"?", re.IGNORECASE
 )
+_BARE_NUMBER = re.compile(r'[\d.,"-]+')
 _GARBLED = re.compile(
     "(?:[ØÙ][\x80-\xbf\u0152-\u2122]){3}|(?:[طظ][\xa1-\xbf\u0152-\u02ff\u2013-\u2122]){3}"
 )
@@ -99,6 +100,8 @@ def _check_sample(
             "the file holds only tweet ids and no post text. Fetch the posts for those ids "
             "(hydrate them) and give that file."
         )
+    if len(table.columns) == 1 and cells and all(map(_BARE_NUMBER.fullmatch, cells)):
+        raise InputError("there are only numbers and no post text. Export again with the text.")
     lost = sum(map(lost_letters, texts))
     if lost and (2 * lost >= len(texts) or "text" not in roles):
         raise InputError(
@@ -106,6 +109,11 @@ def _check_sample(
             "recovered. Export again as CSV UTF-8."
         )
     if "text" not in roles:
+        if named := POSTS.candidates("text", table.columns):
+            raise InputError(
+                f"no posts: the text column “{table.columns[named[0]]}” holds no words. Export "
+                "again with the text, or name another column (--text-column)."
+            )
         if report.header_line is None:
             raise InputError(
                 "no posts: none of the records has any text (fields: "
