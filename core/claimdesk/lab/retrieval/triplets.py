@@ -1,7 +1,9 @@
 """Fine-tuning a sentence-transformer with the paper's triplet loss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,17 +70,28 @@ def triplet_loss(model: "SentenceTransformer") -> TripletLoss:
 
 
 def _batches(triplets: Sequence[Triplet]) -> list[list[Triplet]]:
-    """Shuffled, then sorted by length within blocks of 16 batches to spare padding."""
+    """Shuffled by tweet, so that a batch repeats its texts and each is encoded once."""
+    by_tweet = [list(group) for _, group in groupby(triplets, attrgetter("anchor"))]
     random = np.random.default_rng(0)
     batches = []
     for _ in range(EPOCHS):
-        shuffled = [triplets[row] for row in random.permutation(len(triplets))]
-        epoch = []
-        for start in range(0, len(shuffled), 16 * BATCH):
-            block = sorted(shuffled[start : start + 16 * BATCH], key=lambda t: len(t.anchor))
-            epoch += [block[first : first + BATCH] for first in range(0, len(block), BATCH)]
+        shuffled = [each for row in random.permutation(len(by_tweet)) for each in by_tweet[row]]
+        epoch = [shuffled[start : start + BATCH] for start in range(0, len(shuffled), BATCH)]
         batches += [epoch[row] for row in random.permutation(len(epoch))]
     return batches
+
+
+def embed_triplets(model: "SentenceTransformer", batch: Sequence[Triplet]) -> list[torch.Tensor]:
+    """The anchors', positives' and negatives' vectors. Texts of a like length share a pass."""
+    columns = list(zip(*map(astuple, batch), strict=True))
+    anchors = list(dict.fromkeys(columns[0]))
+    claims = sorted(dict.fromkeys(columns[1] + columns[2]), key=len)
+    cut = 2 * len(claims) // 3
+    vectors: dict[str, torch.Tensor] = {}
+    for texts in filter(None, (anchors, claims[:cut], claims[cut:])):
+        features = batch_to_device(model.preprocess(list(texts)), model.device)
+        vectors.update(zip(texts, model(features)["sentence_embedding"], strict=True))
+    return [torch.stack([vectors[text] for text in column]) for column in columns]
 
 
 def fine_tune(
@@ -110,10 +123,8 @@ def fine_tune(
     model.train()
     for step, batch in enumerate(batches[done:], start=done + 1):
         torch.manual_seed(step)
-        columns = zip(*((t.anchor, t.positive, t.negative) for t in batch), strict=True)
-        features = [batch_to_device(model.preprocess(list(c)), model.device) for c in columns]
         with torch.autocast("cpu", torch.bfloat16, enabled=half_precision):
-            embeddings = [model(column)["sentence_embedding"] for column in features]
+            embeddings = embed_triplets(model, batch)
         torch.autograd.backward(loss.compute_loss_from_embeddings(embeddings, torch.empty(0)))
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimiser.step()

@@ -36,7 +36,7 @@ FULL_GRID = Grid((100, 99, 98, 97, 96, 95), 30)
 COARSE_GRID = Grid((100, 95), 10)
 
 Decide = Callable[[float, Floats], list[Floats]]
-"""For one gamma and each C: the decision values on the dev tweets."""
+"""For one gamma and each C, in rising order: the decision values on the dev tweets."""
 Backend = Callable[[Floats, Ints, Floats], Decide]
 """Is given the training features, their labels and the dev features."""
 
@@ -47,11 +47,16 @@ def precomputed(train: Floats, labels: Ints, dev: Floats) -> Decide:
 
     def decide(gamma: float, costs: Floats) -> list[Floats]:
         kernel, dev_kernel = np.exp(-gamma * within), np.exp(-gamma * across)
+        decisions = []
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            fits = (SVC(C=cost, kernel="precomputed").fit(kernel, labels) for cost in costs)
-            return [
-                dev_kernel[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_[0] for svm in fits
-            ]
+            for cost in costs:
+                svm = SVC(C=cost, kernel="precomputed").fit(kernel, labels)
+                weights = svm.dual_coef_[0]
+                decisions.append(dev_kernel[:, svm.support_] @ weights + svm.intercept_[0])
+                # Once no weight reaches the bound, every larger C has this same solution.
+                if np.abs(weights).max() < cost:
+                    break
+        return decisions + decisions[-1:] * (len(costs) - len(decisions))
 
     return decide
 
