@@ -21,7 +21,6 @@ import pandas
 
 from claimdesk.cli.terminal import say
 from claimdesk.desk.front import Desk
-from claimdesk.desk.imports import fetch_fact_checks
 from claimdesk.encoders.encoder import cores
 from claimdesk.errors import ClaimdeskError
 from claimdesk.lab import models
@@ -32,9 +31,10 @@ from claimdesk.lab.trained import RunRanker
 from claimdesk.lab.worthiness import bert, svm
 from claimdesk.lab.worthiness.features import Features
 from claimdesk.lab.worthiness.model import Task
+from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.training import datasets
 from claimdesk.training.cards import write_json
-from claimdesk.training.evaluation import desk_holding
+from claimdesk.training.matchers import snopes
 from claimdesk.training.rankers import training_tweets
 
 Figures = dict[str, Any]
@@ -136,12 +136,13 @@ def runs(folder: Path) -> Figures:
     queries = [query.text for query in datasets.queries_2020("dev")]
     texts = {3: english()[::120], 4: arabic()[::20], 5: queries}
     speeds = {}
-    with desk_holding(fetch_fact_checks("checkthat2020").checks) as desk:
-        works = {(run.table, run.name): _work_of(run, desk) for run in PAPER_RUNS}
-        works |= {(3, DESK): desk.rank, (4, DESK): desk.rank, (5, DESK): desk.match}
-        for (table, name), work in works.items():
-            work(texts[table][:2])
-            speeds[f"{table}/{name}"] = len(texts[table]) / seconds(partial(work, texts[table]))
+    desk = Desk.open(folder)
+    desk = desk.using(matcher=ShippedMatcher(snopes(datasets.claims_2020()), desk.encoders))
+    works = {(run.table, run.name): _work_of(run, desk) for run in PAPER_RUNS}
+    works |= {(3, DESK): desk.rank, (4, DESK): desk.rank, (5, DESK): desk.match}
+    for (table, name), work in works.items():
+        work(texts[table][:2])
+        speeds[f"{table}/{name}"] = len(texts[table]) / seconds(partial(work, texts[table]))
     return speeds
 
 

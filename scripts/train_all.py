@@ -16,11 +16,10 @@ from claimdesk.lab.switches import run_switches
 from claimdesk.progress import Progress
 from claimdesk.training.evaluation import evaluate_desk
 from claimdesk.training.matchers import train_matcher
-from claimdesk.training.rankers import train_ranker
+from claimdesk.training.rankers import PLANS, train_ranker
 
 STAGES: dict[str, Callable[[Progress], None]] = {
-    "ranker-english": partial(train_ranker, "english"),
-    "ranker-multilingual": partial(train_ranker, "multilingual"),
+    **{f"ranker-{name}": partial(train_ranker, name) for name in PLANS},
     "matcher-english": partial(train_matcher, "english"),
     "matcher-multilingual": partial(train_matcher, "multilingual"),
     "evaluate": evaluate_desk,

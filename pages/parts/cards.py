@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from claimdesk.desk.batch import Result
+from claimdesk.matching.highlights import Pieces, highlights
 from claimdesk.matching.results import Match, Status
 from claimdesk.records import FactCheck, web_address
 from claimdesk.text.language import is_right_to_left, language_name
@@ -23,9 +24,13 @@ def table_text(text: str) -> str:
     return "\u061c" + line if is_right_to_left(line) else line
 
 
-def text_block(text: str, style: str = "") -> str:
+def text_block(text: str, style: str = "", pieces: Pieces | None = None) -> str:
     direction = "rtl" if is_right_to_left(text) else "ltr"
-    return f'<div class="cd-text {style}" dir="{direction}">{escape(text)}</div>'
+    body = "".join(
+        f'<mark class="cd-{mark}">{escape(piece)}</mark>' if mark else escape(piece)
+        for piece, mark in pieces or [(text, None)]
+    )
+    return f'<div class="cd-text {style}" dir="{direction}">{body}</div>'
 
 
 def _badge(text: str, kind: str | None) -> str:
@@ -61,25 +66,27 @@ def _source(check: FactCheck, measures: str = "") -> str:
     )
 
 
-def _fact_check(check: FactCheck, measures: str = "") -> str:
+def _fact_check(check: FactCheck, measures: str = "", pieces: Pieces | None = None) -> str:
     title = (
         text_block(check.title, "cd-quiet") if check.title and check.title != check.claim else ""
     )
-    return _source(check, measures) + text_block(check.claim) + title
+    return _source(check, measures) + text_block(check.claim, pieces=pieces) + title
 
 
 def show_fact_check(check: FactCheck) -> None:
     st.html(f'<div class="cd-card">{_fact_check(check)}</div>')
 
 
-def show_matches(matches: Iterable[Match]) -> None:
+def show_matches(matches: Iterable[Match], post: str | None = None) -> None:
+    """Given the post, each claim shows where it agrees and differs."""
     cards = []
     for match in matches:
         measures = _fact(
             f"match {min(match.score, 0.99):.0%} · distance {match.distance:.2f}", "cd-end"
         )
         also = "".join(f'<div class="cd-also">{_source(other)}</div>' for other in match.also)
-        body = _fact_check(match.fact_check, measures) + also + _warnings(match.warnings)
+        pieces = highlights(post, match.fact_check)[1] if post else None
+        body = _fact_check(match.fact_check, measures, pieces) + also + _warnings(match.warnings)
         cards.append(f'<div class="cd-card cd-match">{body}</div>')
     if cards:
         st.html("".join(cards))
@@ -100,5 +107,7 @@ def show_post(result: Result, copies: int = 1) -> None:
         _fact(post.id and f"id {post.id}"),
         _link(post.link, "Open the post"),
     )
-    body = top + text_block(post.text) + bottom + _warnings(result.notes)
+    close = result.best if result.status != "new" else None
+    pieces = highlights(post.text, close.fact_check)[0] if close else None
+    body = top + text_block(post.text, pieces=pieces) + bottom + _warnings(result.notes)
     st.html(f'<div class="cd-card cd-post">{body}</div>')

@@ -42,10 +42,10 @@ def _histogram(batch: Batch) -> alt.Chart:
         {"score": (step + 0.5) / 20, "status": status, "posts": count}
         for (step, status), count in bins.items()
     ]
-    likely = sum((result.score or 0) >= 0.5 for result in batch)
+    likely = sum(bool(result.check_worthy) for result in batch)
     scale = alt.Scale(domain=list(STATUS_NAMES.values()), range=colours.PALETTE[:3])
     title = alt.Title(
-        f"{likely:,} of {len(batch):,} posts score 50% or more", fontSize=13, offset=4
+        f"{likely:,} of {len(batch):,} posts look worth checking", fontSize=13, offset=4
     )
     chart: alt.Chart = (
         alt.Chart(pd.DataFrame(rows), title=title)
@@ -180,7 +180,10 @@ def selected_in_table(opened: OpenBatch, shown: Batch) -> Result:
             ),
         },
     )["selection"]
-    picked = [row for row, _ in selection["cells"]] or selection["rows"]
+    # A cell and a row can both be selected, and the later click counts.
+    now = {("cell", row) for row, _ in selection["cells"]} | {("row", r) for r in selection["rows"]}
+    picked = [row for _, row in now - st.session_state.get(f"{opened.key}_clicked", set())]
+    st.session_state[f"{opened.key}_clicked"] = now
     result = shown[picked[0] if picked else ranks.index(remembered) if remembered in ranks else 0]
     st.session_state[f"{opened.key}_selected"] = result.rank
     return result
@@ -199,8 +202,10 @@ def show_detail(opened: OpenBatch, result: Result) -> None:
         matches = result.matches or ()
         close = [match for match in matches if match.status != "new"]
         distant = [match for match in matches if match.status == "new"]
-        show_matches(close)
-        if not close:
+        show_matches(close, result.text)
+        if close:
+            st.caption("Words in blue are in both. Underlined words differ.")
+        else:
             st.caption(
                 "Nothing in the library is close to this post."
                 if matches

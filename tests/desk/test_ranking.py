@@ -9,6 +9,7 @@ def test_claims_rank_above_small_talk_in_both_languages(models):
     batch = models.rank(["Happy birthday, Gran!", "صباح الخير يا أصدقاء", *claims])
     assert {result.text for result in batch.results[:2]} == set(claims)
     assert [result.rank for result in batch] == [1, 2, 3, 4]
+    assert [result.check_worthy for result in batch] == [True, True, False, False]
     assert all(0 < result.score < 1 for result in batch)
 
 
@@ -22,6 +23,7 @@ def test_other_languages_go_to_the_multilingual_model_and_are_marked(sample_batc
     assert spanish.model == "multilingual"
     assert "multilingual model" in spanish.notes[0]
     assert {r.model for r in sample_batch.filter(languages=["en"])} == {"english"}
+    assert {r.model for r in sample_batch.filter(languages=["ar"])} == {"arabic"}
 
 
 def test_odd_posts_are_scored_and_say_what_was_odd(sample):

@@ -123,7 +123,7 @@ def test_a_combination_is_trained_exported_and_used_to_rank(small_vectors, desk)
     assert [r.post.row - 1 for r in ranked.filter(languages=["en"])] == np.argsort(
         -trained.scores[:20]
     ).tolist()
-    assert {r.model for r in ranked} == {f"3/{trained.outcome.run}", "multilingual"}
+    assert {r.model for r in ranked} == {f"3/{trained.outcome.run}", "arabic"}
 
 
 def test_the_shipped_arabic_run_and_a_retrieval_run_work_as_models(desk):

@@ -56,6 +56,14 @@ def test_poolings_are_as_named_and_not_normalised(pooling, pool):
     )
 
 
+def test_texts_that_a_batch_repeats_get_the_vectors_that_they_would_get_alone():
+    batch = [Triplet("a tweet", "the dam", negative) for negative in ("a heron", "x", "b c d e")]
+    model = small_model().eval()
+    for column, part in zip(triplets.embed_triplets(model, batch), vars(batch[0]), strict=True):
+        alone = embed(model, [getattr(triplet, part) for triplet in batch])
+        assert np.allclose(column.detach(), alone, atol=1e-4)
+
+
 def test_the_kd_tree_and_cosine_disagree_on_vectors_of_different_lengths():
     claims, query = np.array([[10.0, 0], [1, 1]]), np.array([[1.0, 0]])
     distances, rows = searcher(claims, "kd-tree")(query, 1000)

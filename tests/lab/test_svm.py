@@ -20,7 +20,7 @@ def test_each_back_end_agrees_with_plain_scikit_learn(backend, first_label):
     if backend == "thundersvm":
         pytest.importorskip("thundersvm")
     labels = LABELS[TRAIN] if LABELS[0] == first_label else 1 - LABELS[TRAIN]
-    costs = np.array([0.1, 10])
+    costs = np.array([0.1, 10, 1000, 10_000][: 2 if backend == "thundersvm" else 4])
     ours, theirs = (
         svm.BACKENDS[name](POINTS[TRAIN], labels, POINTS[DEV])(0.3, costs)
         for name in (backend, "sklearn")

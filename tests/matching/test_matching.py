@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from claimdesk import ClaimdeskError, Desk, FactCheck, locations
+from claimdesk import ClaimdeskError, Desk, FactCheck, Post, locations
 from claimdesk.matching import lexical
 
 ONION = FactCheck(
@@ -72,6 +72,25 @@ def test_one_claim_from_two_sources_is_one_match_that_says_they_disagree(desk):
     }
     assert "The verdicts differ" in best.warnings[0]
     assert other.fact_check.id == "2"
+
+
+def test_dates_choose_between_like_fact_checks_but_never_raise_the_best_score(desk):
+    years = {"old": "2019-03-01", "recent": "2024-03-01"}
+    claims = ["Floods closed the Orrin bridge.", "A flood has closed the Orrin bridge."]
+    desk.add(
+        [FactCheck(c, i, date=d) for c, (i, d) in zip(claims, years.items(), strict=True)], "floods"
+    )
+    text = "The Orrin bridge is closed because of flooding"
+    undated, *dated = desk.match([Post(1, text), *(Post(2, text, date=d) for d in years.values())])
+    assert [result.best.fact_check.id for result in dated] == list(years)
+    assert [result.best.score for result in dated] == pytest.approx([undated.best.score] * 2)
+    assert desk.match([f"{text} — Demo (@demo) March 2, 2019"])[0].best.fact_check.id == "old"
+
+
+def test_arabic_spelling_diacritics_and_digits_do_not_matter(desk):
+    desk.add([FactCheck("إغلاق 30 مدرسة في المرجانة بسبب العاصفة"), DAM], "arabic")
+    (result,) = desk.match(["اغلاق ٣٠ مدرسه في المَرْجـــانة بسبب العاصفه"])
+    assert (result.status, result.best.warnings) == ("checked", ())
 
 
 def test_adding_twice_adds_nothing_even_under_another_name(desk):

@@ -44,6 +44,7 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
         match, check = page.locator(".cd-match").first, checked[0].best.fact_check
         for fact in (check.claim, check.verdict, check.publisher, check.date, "distance 0."):
             expect(match).to_contain_text(fact)
+        expect(match.locator("mark.cd-agrees").first).to_be_visible()
         expect(match.get_by_role("link")).to_have_attribute("href", check.url)
 
         page.get_by_role("textbox", name="Search").fill("sharks")

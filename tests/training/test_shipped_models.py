@@ -8,12 +8,17 @@ from support import needs_all_datasets, needs_datasets, records
 
 from claimdesk import locations
 from claimdesk.ranking.head import Head
-from claimdesk.training import datasets, matchers, rankers
+from claimdesk.training import datasets, heads, matchers, rankers
 
 
 def letters(text):
     """Another normalisation than the one that training uses, so that this is a real check."""
     return re.sub(r"https?://\S+|<link>|\W", "", text.lower())
+
+
+def published(measure):
+    figures = json.loads((locations.artifacts() / "results" / "desk.json").read_bytes())
+    return {f["metric"]: f["value"] for f in figures if f["measure"] == measure}
 
 
 @needs_all_datasets
@@ -23,7 +28,7 @@ def test_no_test_tweet_is_in_any_training_set():
         t for language in datasets.LANGUAGES_2022 for t in datasets.checkthat_2022(language, "test")
     ]
     queries = datasets.queries_2020("test") + datasets.test_queries_2021()
-    tweets = rankers.training_tweets("english") + rankers.training_tweets("multilingual")
+    tweets = [tweet for name in rankers.PLANS for tweet in rankers.training_tweets(name)]
     training = [*tweets, *rankers.debate_sentences(), *matchers.training_queries()]
     assert len(training) > 20_000
     assert not {t.id for t in tweets} & {t.id for t in tests}
@@ -38,8 +43,26 @@ def test_the_command_line_reproduces_the_published_english_map():
         record["id"]: record["score"] for record in records("rank", "-", stdin=lines.encode())
     }
     measured = average_precision_score([t.label for t in tweets], [scores[t.id] for t in tweets])
-    published = json.loads((locations.artifacts() / "results" / "desk.json").read_bytes())
-    assert measured == pytest.approx(published["english_2020"]["map"], abs=0.015)
+    assert measured == pytest.approx(published("english-2020")["MAP"], abs=0.015)
+
+
+@needs_datasets("checkthat2020-task1")
+def test_evaluate_reproduces_published_figures():
+    names = ["english-2020", "warnings"]
+    measured = records("evaluate", "--only", *names)
+    for name in names:
+        values = {r["metric"]: r["value"] for r in measured if r["measure"] == name}
+        assert values == pytest.approx(published(name), abs=0.04)
+
+
+def test_each_shipped_model_has_a_card():
+    for name in [
+        "matcher-english",
+        "matcher-multilingual",
+        *(f"ranker-{n}" for n in rankers.PLANS),
+    ]:
+        card = json.loads((locations.artifacts() / "models" / f"{name}.json").read_bytes())
+        assert all(card[part] for part in ("encoder", "terms", "calibration", "known_failures"))
 
 
 def test_a_head_learns_a_ring_and_survives_saving(tmp_path, monkeypatch):
@@ -49,9 +72,11 @@ def test_a_head_learns_a_ring_and_survives_saving(tmp_path, monkeypatch):
         "f"
     )
     labels = (np.linalg.norm(hidden, axis=1) > 1.2).astype(int)
-    examples = rankers.Examples(layers.reshape(600, 2, 384), labels, np.ones(600))
+    examples = heads.Examples(
+        layers.reshape(600, 2, 384), labels, np.zeros(600, bool), np.zeros(600)
+    )
     monkeypatch.setattr(locations, "artifacts", lambda: tmp_path)
-    rankers.fit_head(rankers.Recipe((1, 2), 1.0), examples[np.arange(400)]).save("ring")
+    heads.fit_head(heads.Recipe((1, 2), 1.0), examples[np.arange(400)]).save("ring")
     assert (
         average_precision_score(labels[400:], Head.load("ring").logits(examples.layers[400:]))
         > 0.95

@@ -22,6 +22,8 @@ class Result:
     language: str
     score: float | None = None
     rank: int | None = None
+    check_worthy: bool | None = None
+    """Whether the score reaches its model's threshold."""
     model: str | None = None
     matches: tuple[Match, ...] | None = None
     group: str | None = None
@@ -57,7 +59,8 @@ class Result:
         post = self.post.record()
         record = {name: post[name] for name in ("row", "id", "text")} | {"language": self.language}
         if self.score is not None:
-            record |= {"score": self.score, "rank": self.rank, "model": self.model}
+            record |= {"score": self.score, "rank": self.rank}
+            record |= {"check_worthy": self.check_worthy, "model": self.model}
         if self.matches is not None:
             record |= {"status": self.status, "matches": [match.record() for match in self.matches]}
         if self.group is not None:

@@ -16,7 +16,7 @@ from claimdesk.errors import InputError
 from claimdesk.matching.library import Library, keyed
 from claimdesk.matching.results import Match, Matcher
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import Ranker, ShippedRanker, shipped_head
+from claimdesk.ranking.ranker import ENCODER_OF, Ranker, ShippedRanker, shipped_head
 from claimdesk.records import FactCheck, Post
 from claimdesk.text.language import detect_language
 
@@ -71,8 +71,9 @@ class Desk:
 
     def prepare(self, progress: Progress = silent) -> None:
         """Download and compile the models now. After this, no network is needed."""
-        for key, encoder in self.encoders.items():
-            for depth in {shipped_head(key).depth, encoder.spec.depth}:
+        for ranker, key in ENCODER_OF.items():
+            encoder = self.encoders[key]
+            for depth in {shipped_head(ranker).depth, encoder.spec.depth}:
                 encoder.prepare(depth, progress)
 
     def rank(self, posts: Iterable[Post | str], progress: Progress = silent) -> Batch:
@@ -107,7 +108,8 @@ class Desk:
         )
         while chunk := list(islice(numbered, _CHUNK)):
             progress("Reading posts", done, total)
-            reading = Reading([post.text for post in chunk], self.encoders, progress)
+            texts, dates = [post.text for post in chunk], [post.date for post in chunk]
+            reading = Reading(texts, self.encoders, progress, dates)
             # Matching runs first because it needs every layer; ranking then reuses that pass.
             matches = matcher.match(reading, top) if matcher and top else None
             scores = self.ranker.score(reading).round(6).tolist() if score else None
@@ -116,6 +118,7 @@ class Desk:
                     post,
                     language,
                     score=scores[row] if scores else None,
+                    check_worthy=scores[row] >= self.ranker.threshold(language) if scores else None,
                     model=self.ranker.model(language) if scores else None,
                     matches=tuple(matches[row]) if matches else None,
                     group=group_key(post.text) if scores and matches else None,

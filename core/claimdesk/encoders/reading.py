@@ -16,9 +16,14 @@ def encoder_key(language: str) -> str:
 
 class Reading:
     def __init__(
-        self, texts: Sequence[str], encoders: Mapping[str, Encoder], progress: Progress = silent
+        self,
+        texts: Sequence[str],
+        encoders: Mapping[str, Encoder],
+        progress: Progress = silent,
+        dates: Sequence[str | None] = (),
     ) -> None:
         self.texts = texts
+        self.dates = dates or [None] * len(texts)
         self.languages = [detect_language(text) for text in texts]
         self.truncated: set[int] = set()
         self.progress = progress

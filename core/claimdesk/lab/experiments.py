@@ -7,7 +7,6 @@ import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.desk.front import Desk
-from claimdesk.desk.imports import fetch_fact_checks
 from claimdesk.lab.outcomes import DESK, TABLES, Outcome, save_outcomes
 from claimdesk.lab.retrieval.search import DEPTH, searcher
 from claimdesk.lab.runs import RUNS, Retrieval, Run
@@ -20,8 +19,10 @@ from claimdesk.lab.worthiness.svm import FULL_GRID, Grid
 from claimdesk.progress import Progress, silent
 from claimdesk.training import datasets
 from claimdesk.training.datasets import Tweet
-from claimdesk.training.evaluation import desk_holding, ids_of
+from claimdesk.training.figures import ids_of
+from claimdesk.training.matchers import snopes
 from claimdesk.training.rankers import scores_by_held_out_topic
+from claimdesk.training.trials import Trial
 
 
 @dataclass(frozen=True)
@@ -140,10 +141,8 @@ def _desk_outcome(table: int, progress: Progress) -> Outcome:
             4, DESK, about, names, tweets, scores_by_held_out_topic(tweets, progress)
         )
     queries = datasets.queries_2020("test")
-    with desk_holding(fetch_fact_checks("checkthat2020").checks, progress) as desk:
-        found = [
-            ids_of(result.matches or ()) for result in desk.match([q.text for q in queries], top=10)
-        ]
+    matches = Trial(desk, queries, progress).against(snopes(datasets.claims_2020()), top=10)
+    found = list(map(ids_of, matches))
     return retrieval_outcome(DESK, "The desk's matcher", names, queries, found)
 
 

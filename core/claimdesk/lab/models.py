@@ -11,7 +11,7 @@ from claimdesk import locations
 from claimdesk.atomic import replacing
 from claimdesk.errors import ModelError
 
-_MINILM = "sentence-transformers/all-MiniLM"
+_MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def require_lab() -> None:
@@ -76,10 +76,8 @@ class Choice:
 
 
 BERT = Choice("bert", "google-bert/bert-large-uncased")
-NLI_BASE = Choice("nli-base", "sentence-transformers/bert-base-nli-cls-token", f"{_MINILM}-L6-v2")
-NLI_LARGE = Choice(
-    "nli-large", "sentence-transformers/bert-large-nli-max-tokens", f"{_MINILM}-L12-v2"
-)
+NLI_BASE = Choice("nli-base", "sentence-transformers/bert-base-nli-cls-token", _MINILM)
+NLI_LARGE = Choice("nli-large", "sentence-transformers/bert-large-nli-max-tokens", _MINILM)
 MULTILINGUAL = Choice(
     "multilingual",
     "sentence-transformers/distiluse-base-multilingual-cased",

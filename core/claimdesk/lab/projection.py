@@ -10,14 +10,14 @@ from sklearn.decomposition import PCA
 from claimdesk.arrays import Floats, unit
 from claimdesk.desk.front import Desk
 from claimdesk.downloads import has_dataset
-from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL
+from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.errors import InputError
 from claimdesk.lab.text.parses import Language
 from claimdesk.lab.trained import paper_model
 from claimdesk.lab.worthiness import syntax
 from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import shipped_head
+from claimdesk.ranking.ranker import ENCODER_OF, shipped_head
 from claimdesk.training import datasets
 from claimdesk.training.datasets import Tweet
 from claimdesk.training.vectors import layer_vectors
@@ -58,7 +58,7 @@ def _meaning(desk: Desk, training: Corpus, posts: Corpus) -> Floats:
 
 
 def _ranker(key: str, desk: Desk, training: Corpus, posts: Corpus) -> Floats:
-    return _layers(desk, key, training, posts, shipped_head(key).project)
+    return _layers(desk, ENCODER_OF[key], training, posts, shipped_head(key).project)
 
 
 def _syntax(desk: Desk, training: Corpus, posts: Corpus) -> Floats:
@@ -81,10 +81,8 @@ def _paper(desk: Desk, training: Corpus, posts: Corpus) -> Floats:
 
 SPACES = {
     "meaning": Space("Meaning, in any language", None, _meaning),
-    "ranker-en": Space("What the desk's ranker sees, English", "en", partial(_ranker, ENGLISH.key)),
-    "ranker-ar": Space(
-        "What the desk's ranker sees, Arabic", "ar", partial(_ranker, MULTILINGUAL.key)
-    ),
+    "ranker-en": Space("What the desk's ranker sees, English", "en", partial(_ranker, "english")),
+    "ranker-ar": Space("What the desk's ranker sees, Arabic", "ar", partial(_ranker, "arabic")),
     "syntax-en": Space("Syntax histograms, English", "en", _syntax, needs_parser=True),
     "syntax-ar": Space("Syntax histograms, Arabic", "ar", _syntax, needs_parser=True),
     "paper-en": Space("The paper's BERT and syntax, English", "en", _paper, needs_paper_model=True),

@@ -90,6 +90,9 @@ class RunRanker:
     def model(self, language: str) -> str:
         return self.runs[language][0] if language in self.runs else ShippedRanker().model(language)
 
+    def threshold(self, language: str) -> float:
+        return 0.5 if language in self.runs else ShippedRanker().threshold(language)
+
     def score(self, reading: Reading) -> Floats:
         covered = set(reading.languages) <= set(self.runs)
         scores = np.zeros(len(reading.texts)) if covered else ShippedRanker().score(reading)

@@ -1,46 +1,128 @@
 """Ways in which a close match may still be about something else. These are word rules."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
+from claimdesk.matching.lexical import stems
 from claimdesk.records import FactCheck
-from claimdesk.text.cleaning import MENTION, for_encoder, without_byline
+from claimdesk.text.cleaning import for_encoder, without_byline, words
+from claimdesk.text.language import is_right_to_left
+from claimdesk.text.mentions import Kind, Mention, bare, mentions
+from claimdesk.text.stop_words import STOP_WORDS
 
-_NUMBER = re.compile(r"(?<![\w.,-])\d+(?:[.,]\d+)*(?!\d)")
-_COVID = re.compile(r"(?:covid|كوفيد)\W?19", re.IGNORECASE)
-_YEAR = re.compile(r"(?:19|20)\d\d")
+Aspect = Literal["number", "date", "name", "negation", "debunking"]
+
+_MAX_CHARACTERS = 2000
+# "14,000" for 14,200 is rounding, not another claim.
+_ROUNDING = 0.025
 _NEGATION = re.compile(
-    r"\b(?:not|no|never|nobody|cannot|و?لا|و?لم|و?لن|و?ليست?)\b|n't\b", re.IGNORECASE
+    r"(\b(?:not|no|never|nobody|none|cannot|و?لا|و?لم|و?لن|و?ليست?)\b|\b\w+n't\b)"
+    r"(?! (?:only|just|one|wonder)\b)((?: [\w'-]+){1,3})",
+    re.IGNORECASE,
 )
 _DENIAL = re.compile(
-    r"\b(?:fake news|is fake|is false|hoax|debunk\w*|not true|untrue|den(?:y|ies|ied)|"
-    r"fact.?check\w*|[تي]?نفي|نفت|نفى|لا صحة|غير صحيح\w?|[اإ]شاعة|شائعة|مفبرك\w?)\b",
+    r"\b(?:fake news|(?:is|was|are|it's|that's) (?:\w+ )?(?:fake|false|a myth|a lie|made up|"
+    r"satire)|hoax|debunk\w*|(?:not|isn't) (?:true|real)|untrue|den(?:y|ies|ied)|fact.?check\w*|"
+    r"false (?:claim|rumou?r)s?|falsely|no evidence|photoshopped|doctored|"
+    r"stop (?:sharing|spreading)|"
+    r"و?[تي]?نفي|و?نفت|و?نفى|لا صحة|لا أساس|غير صحيح\w?|(?:ال)?(?:[اإ]شاع|شائع)(?:ة|ات)|"
+    r"(?:مفبرك|كاذب|زائف|مزيف|مزور)ة?)\b|^(?:no|false)[,:.]",
     re.IGNORECASE,
 )
 
 
-def _numbers(text: str) -> set[str]:
-    """Quantities. Years are left out: claims are often dated where posts are not."""
-    found = _NUMBER.findall(_COVID.sub("", for_encoder(MENTION.sub("", text))))
-    return {number.replace(",", "") for number in found if not _YEAR.fullmatch(number)}
+@dataclass(frozen=True)
+class Difference:
+    aspect: Aspect
+    warning: str
+    in_post: tuple[str, ...] = ()
+    in_claim: tuple[str, ...] = ()
+    decisive: bool = False
+    """Whether it makes this another claim, which the fact-check does not settle."""
 
 
-def number_conflict(post: str, check: FactCheck) -> str | None:
-    """A warning if each side has a number that the other lacks."""
-    said, claimed = _numbers(without_byline(post)), _numbers(check.claim)
-    if not (said - claimed and claimed - said):
+def _lacking(ours: str, theirs: str, kinds: Sequence[Kind]) -> list[Mention]:
+    """What `ours` mentions and `theirs` does not."""
+    others, said = mentions(theirs), [bare(word) for word in words(theirs[:_MAX_CHARACTERS])]
+
+    def present(mention: Mention) -> bool:
+        value = mention.value
+        if isinstance(value, float):
+            slack = _ROUNDING if mention.kind == "number" else 0
+            numbers = (other.value for other in others if isinstance(other.value, float))
+            return any(math.isclose(value, number, rel_tol=slack) for number in numbers)
+        # By their openings, so that "Velmoran" stands for "Velmora".
+        openings = tuple(bare(word)[:5] for word in words(mention.text) if len(word) > 2)
+        return any(other.value == value for other in others) or any(
+            word.startswith(openings) for word in said
+        )
+
+    return [m for m in mentions(ours) if m.kind in kinds and not present(m)]
+
+
+def _same_kind(ours: Mention, theirs: Mention) -> bool:
+    return ours.kind == theirs.kind
+
+
+def _same_slot(ours: Mention, theirs: Mention) -> bool:
+    """Posts name many things in passing. A name counts only in the place of another."""
+    return ours.kind == theirs.kind == "place" or bool(ours.neighbours & theirs.neighbours)
+
+
+_SWAPS: dict[Aspect, tuple[Sequence[Kind], Callable[[Mention, Mention], bool]]] = {
+    "number": (["number"], _same_kind),
+    "date": (["year", "month", "day", "weekday"], _same_kind),
+    "name": (["place", "name"], _same_slot),
+}
+
+
+def _swap(aspect: Aspect, post: str, check: FactCheck) -> Difference | None:
+    kinds, rivals = _SWAPS[aspect]
+    said = _lacking(post, f"{check.claim}. {check.title or ''}", kinds)
+    pairs = [(a, b) for b in _lacking(check.claim, post, kinds) for a in said if rivals(a, b)]
+    if not pairs:
         return None
-    ours, theirs = (", ".join(sorted(side)[:3]) for side in (said - claimed, claimed - said))
-    return f"The numbers differ: the post has {ours}, the fact-check {theirs}."
+    ours, theirs = (tuple(dict.fromkeys(m.text for m in side)) for side in zip(*pairs, strict=True))
+    listed = [", ".join(side[:3])[:80] for side in (ours, theirs)]
+    warning = (
+        f"The {aspect}s differ: the post has {listed[0]}, the fact-check {listed[1].rstrip('.')}."
+    )
+    translated = is_right_to_left(post) != is_right_to_left(check.claim)
+    decisive = translated or any(a.neighbours & b.neighbours for a, b in pairs)
+    return Difference(aspect, warning, ours, theirs, decisive)
 
 
-def stance_warning(post: str, check: FactCheck) -> str | None:
-    post, claim = for_encoder(post), for_encoder(check.claim)
-    if _DENIAL.search(post) and not _DENIAL.search(claim):
-        return "The post may be debunking this claim, not spreading it."
-    if bool(_NEGATION.search(post)) != bool(_NEGATION.search(claim)):
-        return "Only one of the two has a negation."
+def _content(text: str) -> set[str]:
+    return set(stems(" ".join(word for word in words(text) if word not in STOP_WORDS)))
+
+
+def _negations(ours: str, theirs: str) -> tuple[str, ...]:
+    """The negations in `ours` of something that `theirs` affirms."""
+    found, answering = _NEGATION.findall(ours), _NEGATION.findall(theirs)
+    if is_right_to_left(ours) != is_right_to_left(theirs):
+        return () if answering else tuple(word for word, _ in found)
+    affirmed = _content(_NEGATION.sub(" ", theirs)) if not answering else set()
+    return tuple(word for word, scope in found if _content(scope) & affirmed)
+
+
+def _stance(post: str, claim: str) -> Difference | None:
+    post, claim = (for_encoder(text[:_MAX_CHARACTERS]) for text in (without_byline(post), claim))
+    if (denials := _DENIAL.findall(post)) and not _DENIAL.search(claim):
+        warning = "The post may be debunking this claim, not spreading it."
+        return Difference("debunking", warning, tuple(denials))
+    ours, theirs = _negations(post, claim), _negations(claim, post)
+    if ours or theirs:
+        warning = f"Only the {'post' if ours else 'claim'} has a negation: “{(ours or theirs)[0]}”."
+        return Difference("negation", warning, ours, theirs)
     return None
+
+
+def differences(post: str, check: FactCheck) -> list[Difference]:
+    found = [*(_swap(aspect, post, check) for aspect in _SWAPS), _stance(post, check.claim)]
+    return [difference for difference in found if difference]
 
 
 def verdict_conflict(checks: Sequence[FactCheck]) -> str | None:

@@ -20,6 +20,8 @@ class Fusion:
     """The same for a post and a fact-check that can share no words."""
     thresholds: Floats
     """The probabilities from which a match is `possible` and `checked`."""
+    timing: Floats
+    """The weight of closeness in time."""
 
     def whiten(self, vectors: Floats) -> Floats:
         return unit((unit(vectors.astype(np.float32)) - self.mean) @ self.whitening)

@@ -11,12 +11,15 @@ from claimdesk.encoders.encoder import Encoder
 from claimdesk.matching.fusion import Fusion
 from claimdesk.matching.lexical import Bm25, Spelling
 from claimdesk.matching.segments import indexed
+from claimdesk.matching.timing import closeness, day_numbers, reordered
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import wording
 
 # Posts times claims in one block of scores, which bounds the memory of a search.
 _BLOCK_CELLS = 2_000_000
+CANDIDATES = 40
+"""How many of the best fact-checks by text are put in order with their dates."""
 
 
 @dataclass(frozen=True)
@@ -66,20 +69,21 @@ class Index:
     vectors: Floats
     bm25: Bm25
     spelling: Spelling
+    days: Floats
 
     @classmethod
     def build(
         cls, claims: Sequence[Claim], encoder: Encoder, fusion: Fusion, progress: Progress = silent
     ) -> Self:
-        segment = indexed(
-            encoder, [document(c) for claim in claims for c in claim.checks], progress
-        )
+        checks = [check for claim in claims for check in claim.checks]
+        segment = indexed(encoder, [document(check) for check in checks], progress)
         return cls(
             claims,
             fusion,
             fusion.whiten(segment.vectors),
             Bm25(segment.stems),
             Spelling(segment.grams),
+            day_numbers(check.date for check in checks),
         )
 
     def signals(self, texts: Sequence[str], vectors: Floats) -> list[Floats]:
@@ -88,20 +92,27 @@ class Index:
         return [cosines, self.bm25.scores(texts), self.spelling.scores(texts)]
 
     def search(
-        self, texts: Sequence[str], languages: Sequence[str], vectors: Floats, top: int
+        self,
+        texts: Sequence[str],
+        languages: Sequence[str],
+        days: Floats,
+        vectors: Floats,
+        top: int,
     ) -> list[list[Hit]]:
         owners = np.repeat(np.arange(len(self.claims)), [len(c.checks) for c in self.claims])
         row_languages = np.array([claim.language for claim in self.claims])[owners]
         foreign = {language: row_languages != language for language in set(languages)}
-        rows = min(len(owners), top + len(owners) - len(self.claims))
+        rows = min(len(owners), max(top, CANDIDATES) + len(owners) - len(self.claims))
         hits = []
         step = max(1, _BLOCK_CELLS // len(owners))
         for start in range(0, len(texts), step):
             block = slice(start, start + step)
             signals = np.stack(self.signals(texts[block], vectors[block]), axis=1)
-            for language, signal in zip(languages[block], signals, strict=True):
+            for language, day, signal in zip(languages[block], days[block], signals, strict=True):
                 logits = self._logits(signal, foreign[language])
                 best = np.argpartition(-logits, rows - 1)[:rows]
+                bonus = self.fusion.timing * closeness(self.days[best] - day)
+                logits[best] = reordered(logits[best], bonus)
                 best = best[np.lexsort((best, -logits[best]))]
                 firsts = best[np.sort(np.unique(owners[best], return_index=True)[1])[:top]]
                 scores, distances = sigmoid(logits[firsts]), np.maximum(0, 1 - signal[0, firsts])

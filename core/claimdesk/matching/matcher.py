@@ -7,14 +7,15 @@ import numpy as np
 
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoder
 from claimdesk.encoders.reading import Reading
-from claimdesk.matching import differences
+from claimdesk.matching.differences import differences, verdict_conflict
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.matching.index import Claim, Hit, Index, document, merge_claims
 from claimdesk.matching.results import STATUSES, Match
 from claimdesk.matching.segments import indexed
+from claimdesk.matching.timing import day_numbers
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
-from claimdesk.text.cleaning import wording, words
+from claimdesk.text.cleaning import byline_date, wording, words
 
 Entry = tuple[FactCheck, str]
 
@@ -71,7 +72,8 @@ class ShippedMatcher:
         for key, index, rows in self._searches(reading):
             texts = [reading.texts[row] for row in rows]
             languages = [reading.languages[row] for row in rows]
-            found = index.search(texts, languages, reading.layers(key, rows)[:, -1], top)
+            days = day_numbers(reading.dates[r] or byline_date(reading.texts[r]) for r in rows)
+            found = index.search(texts, languages, days, reading.layers(key, rows)[:, -1], top)
             for row, text, hits in zip(rows, texts, found, strict=True):
                 levels = np.searchsorted(
                     index.fusion.thresholds, [hit.score for hit in hits], "right"
@@ -83,11 +85,11 @@ class ShippedMatcher:
 def judged(post: str, hit: Hit, level: int) -> Match:
     """A hit with its warnings. `level` is the place in STATUSES that its score earns."""
     check, *also = hit.claim.checks
-    warnings = [differences.verdict_conflict(hit.claim.checks)]
+    warnings = [verdict_conflict(hit.claim.checks)]
     if level:
-        numbers = differences.number_conflict(post, check)
-        warnings += [numbers, differences.stance_warning(post, check)]
-        if numbers or _too_short(post, hit.claim):
+        found = differences(post, check)
+        warnings += [difference.warning for difference in found]
+        if any(difference.decisive for difference in found) or _too_short(post, hit.claim):
             level = min(level, STATUSES.index("possible"))
     return Match(
         check, hit.score, hit.distance, STATUSES[level], tuple(filter(None, warnings)), tuple(also)

@@ -19,15 +19,17 @@ class Head:
     """Cluster centres of the training tweets, in the projected space."""
     weights: Floats
     bias: Floats
+    threshold: Floats
+    """The probability from which a post is marked check-worthy."""
 
     @classmethod
-    def load(cls, encoder: str) -> Self:
-        return cls(**load_arrays(f"ranker-{encoder}"))
+    def load(cls, ranker: str) -> Self:
+        return cls(**load_arrays(f"ranker-{ranker}"))
 
-    def save(self, encoder: str) -> None:
+    def save(self, ranker: str) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         small = {name: arrays[name].astype(np.float16) for name in ("projection", "centres")}
-        save_arrays(f"ranker-{encoder}", arrays | small)
+        save_arrays(f"ranker-{ranker}", arrays | small)
 
     @property
     def depth(self) -> int:

@@ -6,9 +6,12 @@ from typing import Protocol
 import numpy as np
 
 from claimdesk.arrays import Floats
+from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL
 from claimdesk.encoders.reading import Reading, encoder_key
 from claimdesk.ranking.head import Head
 from claimdesk.text.cleaning import words
+
+ENCODER_OF = {"english": ENGLISH.key, "arabic": MULTILINGUAL.key, "multilingual": MULTILINGUAL.key}
 
 
 class Ranker(Protocol):
@@ -17,21 +20,28 @@ class Ranker(Protocol):
     def model(self, language: str) -> str:
         """The name of the model that scores this language."""
 
+    def threshold(self, language: str) -> float:
+        """The score from which a post in this language is marked check-worthy."""
+
 
 @cache
-def shipped_head(encoder: str) -> Head:
-    return Head.load(encoder)
+def shipped_head(ranker: str) -> Head:
+    return Head.load(ranker)
 
 
 class ShippedRanker:
     def score(self, reading: Reading) -> Floats:
         scores = np.zeros(len(reading.texts))
-        for key, rows in reading.rows_by_encoder().items():
-            head = shipped_head(key)
+        models = [self.model(language) for language in reading.languages]
+        for name, encoder in ENCODER_OF.items():
             # A bare link or emoji holds no claim that a text model could see.
-            if worded := [row for row in rows if words(reading.texts[row])]:
-                scores[worded] = head.probabilities(reading.layers(key, worded, head.depth))
+            if rows := [r for r, m in enumerate(models) if m == name and words(reading.texts[r])]:
+                head = shipped_head(name)
+                scores[rows] = head.probabilities(reading.layers(encoder, rows, head.depth))
         return scores
 
     def model(self, language: str) -> str:
-        return encoder_key(language)
+        return "arabic" if language == "ar" else encoder_key(language)
+
+    def threshold(self, language: str) -> float:
+        return float(shipped_head(self.model(language)).threshold)

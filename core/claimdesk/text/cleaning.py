@@ -13,7 +13,7 @@ _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1
 _RETWEET = re.compile(r"^\s*RT @\w+:\s*")
 _TAG = re.compile(r"[#@](\w+)")
 _WORD_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Z])|_")
-_BYLINE = re.compile(r"—[^—]{0,80}\(@\w+\) [A-Z][a-z]+ \d{1,2}, \d{2,4}\s*$")
+_BYLINE = re.compile(r"—[^—]{0,80}\(@\w+\) ([A-Z][a-z]+ \d{1,2}, \d{2,4})\s*$")
 _SILENT = re.compile(
     "[\u064b-\u065f\u0670\u0640\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
@@ -45,6 +45,12 @@ def without_retweet_prefix(text: str) -> str:
 def without_byline(text: str) -> str:
     """Drop the "— Name (@handle) date" that ends an embedded tweet."""
     return _BYLINE.sub("", text).strip()
+
+
+def byline_date(text: str) -> str | None:
+    """Such as "January 4, 2017"."""
+    found = _BYLINE.search(text)
+    return found[1] if found else None
 
 
 def for_encoder(text: str) -> str:

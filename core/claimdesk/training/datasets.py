@@ -12,6 +12,7 @@ from functools import cache
 from typing import Literal
 
 from claimdesk.downloads import dataset_file
+from claimdesk.formats.factchecks import read_fact_checks
 from claimdesk.text.cleaning import unescape
 
 Split = Literal["train", "dev", "test"]
@@ -41,6 +42,7 @@ class Claim:
     id: str
     text: str
     title: str
+    date: str | None = None
 
 
 def _read(name: str, member: str | None = None) -> str:
@@ -142,3 +144,17 @@ def queries_2020(split: Split) -> list[Query]:
 def test_queries_2021() -> list[Query]:
     tweets = _rows(_read("checkthat2021-retrieval/tweets-test.tsv"))[1:]
     return _queries(tweets, _read("checkthat2021-retrieval/qrels-test.tsv"))
+
+
+@cache
+def train_queries_2021() -> list[Query]:
+    """The lab's dev tweets are left out: they are the 2020 test set."""
+    tweets = _rows(_read("checkthat2021-retrieval/tweets-train-dev.tsv"))
+    queries = _queries(tweets, _read("checkthat2021-retrieval/qrels-train.tsv"))
+    return [query for query in queries if query.answers]
+
+
+@cache
+def claims_2021() -> list[Claim]:
+    read = read_fact_checks(dataset_file("checkthat2021-retrieval/vclaims.zip"))
+    return [Claim(str(c.id), c.claim, c.title or "", c.date) for c in read.checks]

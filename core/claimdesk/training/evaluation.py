@@ -1,100 +1,86 @@
-"""Scoring the shipped models on the test sets, through the same desk that users get."""
+"""Every published figure of the shipped models, by name. No choice is made on these sets."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
-
-import numpy as np
+import csv
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from claimdesk import locations
-from claimdesk.desk.batch import Batch, Result
 from claimdesk.desk.front import Desk
-from claimdesk.desk.imports import fetch_fact_checks
-from claimdesk.downloads import dataset_file
-from claimdesk.formats.factchecks import read_fact_checks
-from claimdesk.matching.results import STATUSES, Match
+from claimdesk.matching.differences import differences
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
-from claimdesk.text.cleaning import without_byline
-from claimdesk.training import datasets, metrics
+from claimdesk.training import datasets, figures, trials
 from claimdesk.training.cards import write_json
-from claimdesk.training.datasets import Query, Tweet
+from claimdesk.training.datasets import Tweet
+from claimdesk.training.figures import Figure
+from claimdesk.training.holdout import apart_from
+from claimdesk.training.rankers import scores_by_held_out_topic
+
+Measure = Callable[[Desk, Progress], Iterable[Figure]]
 
 
-@contextmanager
-def desk_holding(checks: Sequence[FactCheck], progress: Progress = silent) -> Iterator[Desk]:
-    """A desk apart from the user's."""
-    with tempfile.TemporaryDirectory() as home:
-        desk = Desk.open(home)
-        desk.add(checks, "evaluation", progress)
-        yield desk
-
-
-def ids_of(matches: Sequence[Match]) -> list[str]:
-    """Merged fact-checks each take a rank of their own, as the lab's scorer would see them."""
-    return [str(check.id) for match in matches for check in (match.fact_check, *match.also)]
-
-
-def _ranking(desk: Desk, tweets: Sequence[Tweet], progress: Progress) -> dict[str, Any]:
+def _ranking(read: Callable[[], list[Tweet]], desk: Desk, progress: Progress) -> Iterator[Figure]:
+    tweets = read()
     results = desk.stream([tweet.text for tweet in tweets], top=None, progress=progress)
-    scores = np.array([result.score for result in results])
-    labels = np.array([tweet.label for tweet in tweets])
-    topics = metrics.topic_rows([tweet.topic for tweet in tweets])
-    return {
-        "tweets": len(tweets),
-        "map": metrics.ranking_measure("MAP", labels, scores, topics),
-        "interval": metrics.interval(metrics.ranking_replicates("MAP", labels, scores, topics)),
-        "calibration_error": metrics.calibration_error(labels, scores),
-    }
+    return figures.ranking_figures(tweets, list(results))
 
 
-def _shares(statuses: Sequence[str | None]) -> dict[str, float]:
-    return {status: statuses.count(status) / len(statuses) for status in STATUSES}
+def _test_2022(language: str) -> list[Tweet]:
+    """Without the English tweets that repeat 2020's training and dev sets."""
+    earlier = datasets.english_2020("train") + datasets.english_2020("dev")
+    return apart_from(datasets.checkthat_2022(language, "test"), earlier)
 
 
-def _strongest(result: Result, answers: frozenset[str], right: bool) -> str:
-    """The status that the right fact-checks alone, or the wrong ones alone, would give."""
-    kept = [m.status for m in result.matches or () if bool(answers & set(ids_of([m]))) == right]
-    return max(kept, key=STATUSES.index, default="new")
+def _arabic_12_topics(desk: Desk, progress: Progress) -> Iterator[Figure]:
+    tweets = datasets.arabic_12_topics()
+    return figures.order_figures(tweets, scores_by_held_out_topic(tweets, progress))
 
 
-def _retrieval(batch: Batch, queries: Sequence[Query]) -> dict[str, Any]:
-    pairs = list(zip(batch, queries, strict=True))
-    precisions = [
-        metrics.average_precision_at(ids_of(r.matches or ()), q.answers, 5) for r, q in pairs
-    ]
-    return {
-        "tweets": len(queries),
-        "map_at_5": float(np.mean(precisions)),
-        "interval": metrics.interval(metrics.mean_replicates(precisions)),
-        "right_fact_check": _shares([_strongest(r, q.answers, True) for r, q in pairs]),
-        "right_fact_check_left_out": _shares([_strongest(r, q.answers, False) for r, q in pairs]),
-    }
+def _warnings(desk: Desk, progress: Progress) -> Iterator[Figure]:
+    """On fictional, model-labelled pairs."""
+    outcomes: dict[str, list[bool]] = {}
+    path = locations.artifacts() / "evaluation" / "warning-pairs.csv"
+    with path.open(encoding="utf-8", newline="") as file:
+        for pair in csv.DictReader(file):
+            found = {d.aspect for d in differences(pair["post"], FactCheck(pair["claim"]))}
+            if pair["differs_in"] == "none":
+                outcomes.setdefault("false alarms", []).append(bool(found))
+            else:
+                name = f"{pair['differs_in']} caught"
+                outcomes.setdefault(name, []).append(pair["differs_in"] in found)
+    return (figures.share(name, flags) for name, flags in outcomes.items())
 
 
-def _arabic_proxy(progress: Progress) -> dict[str, Any]:
-    """There is no labelled Arabic set, so a review's claim must find the review's own title."""
-    path = dataset_file("google-factcheck-arabic/unique_claim_reviews.json")
-    titled = [c for c in read_fact_checks(path).checks if c.title and c.title != c.claim]
-    titles = {str(check.title): str(row) for row, check in enumerate(titled)}
-    queries = [Query("", check.claim, frozenset([titles[str(check.title)]])) for check in titled]
-    with desk_holding([FactCheck(title, key) for title, key in titles.items()], progress) as desk:
-        return _retrieval(desk.match([query.text for query in queries], progress=progress), queries)
+MEASURES: dict[str, Measure] = {
+    "english-2020": partial(_ranking, partial(datasets.english_2020, "test")),
+    "arabic-2021": partial(_ranking, partial(datasets.arabic_2021, "test")),
+    "arabic-12-topics": _arabic_12_topics,
+    **{
+        f"{language}-2022": partial(_ranking, partial(_test_2022, language))
+        for language in datasets.LANGUAGES_2022
+    },
+    **{
+        f"retrieval-{year}{ending}": partial(trials.retrieval, year, not ending)
+        for year in (2020, 2021)
+        for ending in ("", "-no-bylines")
+    },
+    "library-of-30": trials.small_libraries,
+    "library-of-all": trials.whole_library,
+    "three-words": trials.three_words,
+    "everyday-english": partial(trials.everyday, "english"),
+    "everyday-arabic": partial(trials.everyday, "arabic"),
+    "arabic-proxy": trials.arabic_proxy,
+    "warnings": _warnings,
+}
+
+
+def measure(names: Iterable[str], progress: Progress = silent) -> Iterator[dict[str, object]]:
+    """The user's library is neither read nor changed."""
+    desk = Desk.open()
+    for name in names:
+        progress(f"Measuring {name}", 0, 1)
+        yield from (figure.record(name) for figure in MEASURES[name](desk, progress))
 
 
 def evaluate_desk(progress: Progress = silent) -> None:
-    queries = [query for query in datasets.queries_2020("test") if query.answers]
-    everyday = [tweet.text for tweet in datasets.checkthat_2022("english", "dev")]
-    with desk_holding(fetch_fact_checks("checkthat2020").checks, progress) as desk:
-        figures = {
-            "english_2020": _ranking(desk, datasets.english_2020("test"), progress),
-            "arabic_2021": _ranking(desk, datasets.arabic_2021("test"), progress),
-            "retrieval_2020": _retrieval(desk.match([q.text for q in queries]), queries),
-            "retrieval_2020_without_bylines": _retrieval(
-                desk.match([without_byline(q.text) for q in queries]), queries
-            ),
-            "everyday_tweets": _shares([result.status for result in desk.match(everyday)]),
-        }
-    figures["arabic_retrieval_proxy"] = _arabic_proxy(progress)
-    write_json(locations.artifacts() / "results" / "desk.json", figures)
+    write_json(locations.artifacts() / "results" / "desk.json", list(measure(MEASURES, progress)))

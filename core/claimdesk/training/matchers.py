@@ -1,5 +1,6 @@
-"""Training the shipped matchers on the 2020 training and dev tweets."""
+"""Training the shipped matchers on the 2021 training tweets, whose claims have dates."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,33 +11,43 @@ from sklearn.linear_model import LogisticRegression
 from claimdesk.arrays import Floats, Ints, sigmoid, unit
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.matching.fusion import Fusion
-from claimdesk.matching.index import Index, document, merge_claims
+from claimdesk.matching.index import CANDIDATES, Index, document, merge_claims
 from claimdesk.matching.library import keyed
 from claimdesk.matching.segments import indexed
+from claimdesk.matching.timing import closeness, day_numbers
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
-from claimdesk.text.cleaning import without_byline
+from claimdesk.text.cleaning import byline_date, without_byline
 from claimdesk.training import datasets
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.datasets import Query
+from claimdesk.training.datasets import Claim, Query
 from claimdesk.training.holdout import trainable
 from claimdesk.training.rankers import training_tweets
 from claimdesk.training.vectors import layer_vectors
 
-_CANDIDATES = 40
 _FOLDS = 5
 # Of the tweets whose true fact-check is taken out of the library, the share that may still be
 # marked `possible` or better, and the share that may be marked `checked`.
 _FALSE_MATCH_RATES = (0.30, 0.05)
+_KNOWN_FAILURES = {
+    "english": [
+        "A post about the same people and subject can match a different claim about them.",
+        "A post that only points at an image or a link is missed.",
+    ],
+    "multilingual": [
+        "It was calibrated on English tweets, as there is no labelled Arabic set.",
+        "Across languages it cannot use shared words, and misses more.",
+    ],
+}
 
 
 def training_queries() -> list[Query]:
-    return trainable(datasets.queries_2020("train") + datasets.queries_2020("dev"))
+    return trainable(datasets.train_queries_2021())
 
 
-def snopes_2020() -> list[tuple[FactCheck, str]]:
-    checks = (FactCheck(claim.text, claim.id, claim.title) for claim in datasets.claims_2020())
-    return [(keyed(check, "checkthat2020"), "en") for check in checks]
+def snopes(claims: Iterable[Claim]) -> list[tuple[FactCheck, str]]:
+    checks = (FactCheck(claim.text, claim.id, claim.title, date=claim.date) for claim in claims)
+    return [(keyed(check, "snopes"), "en") for check in checks]
 
 
 @dataclass(frozen=True)
@@ -88,11 +99,14 @@ def _whitening(vectors: Floats) -> Fusion:
     vectors = unit(vectors.astype(np.float32))
     variances, directions = np.linalg.eigh(np.cov(vectors.T))
     whitening = (directions / np.sqrt(variances + variances.mean())).astype(np.float32)
-    return Fusion(vectors.mean(axis=0), whitening, np.zeros(4), np.zeros(4), np.zeros(2))
+    return Fusion(
+        vectors.mean(axis=0), whitening, np.zeros(4), np.zeros(4), np.zeros(2), np.zeros(())
+    )
 
 
 def train_matcher(key: str, progress: Progress = silent) -> None:
-    encoder, entries, queries = Encoder(SPECS[key]), snopes_2020(), training_queries()
+    encoder, queries = Encoder(SPECS[key]), training_queries()
+    entries = snopes(datasets.claims_2021())
     spread = indexed(encoder, [document(check) for check, _ in entries], progress).vectors
     if key != ENGLISH.key:
         tweets = [tweet.text for tweet in training_tweets(key)]
@@ -104,7 +118,7 @@ def train_matcher(key: str, progress: Progress = silent) -> None:
     texts = [query.text for query in queries] + [without_byline(query.text) for query in queries]
     signals = np.stack(index.signals(texts, layer_vectors(encoder, texts, progress)[:, -1]), axis=2)
     rough = (signals / signals.std(axis=(0, 1))).sum(axis=2)
-    pool = np.argsort(-rough, axis=1)[:, :_CANDIDATES]
+    pool = np.argsort(-rough, axis=1)[:, :CANDIDATES]
     ids = [{check.id for check in claim.checks} for claim in index.claims for _ in claim.checks]
     right = np.array(
         [
@@ -115,11 +129,20 @@ def train_matcher(key: str, progress: Progress = silent) -> None:
     pooled = np.take_along_axis(signals, pool[:, :, None], axis=1).astype(float)
     fused, dense = _Candidates(pooled, right), _Candidates(pooled[:, :, :1], right)
 
+    days = day_numbers(byline_date(text) for text in texts)
+    dated = _Candidates(np.dstack([pooled, closeness(index.days[pool] - days[:, None])]), right)
+
     same, wrong = fused.calibrated()
     (weight, bias), _ = dense.calibrated()
-    thresholds = np.quantile(wrong, [1 - rate for rate in _FALSE_MATCH_RATES])
+    # The rates must hold both with bylines and without.
+    quantiles = [1 - rate for rate in _FALSE_MATCH_RATES]
+    thresholds = np.quantile(wrong.reshape(2, -1), quantiles, axis=1).max(axis=1)
+    with_dates = dated.fit(np.arange(len(texts)))
+    timing = np.array(with_dates[-1] * same[0] / with_dates[0])
     across = np.array([weight, 0, 0, bias])
-    replace(fusion, same_language=same, across_languages=across, thresholds=thresholds).save(key)
+    replace(
+        fusion, same_language=same, across_languages=across, thresholds=thresholds, timing=timing
+    ).save(key)
 
     folds = np.tile(np.arange(len(queries)) * _FOLDS // len(queries), 2)
     write_card(
@@ -127,12 +150,14 @@ def train_matcher(key: str, progress: Progress = silent) -> None:
         {
             "encoder": encoder.spec.model.name,
             "terms": [RESEARCH_TERMS],
-            "trained_on": f"{len(queries)} English tweets of CheckThat! 2020 task 2, train and dev",
-            "weights": dict(
-                zip(("cosine", "bm25", "spelling", "bias"), same.tolist(), strict=True)
-            ),
+            "trained_on": f"{len(queries)} English tweets of CheckThat! 2021 task 2A, train",
+            "weights": dict(zip(("cosine", "bm25", "spelling", "bias"), same.tolist(), strict=True))
+            | {"timing": float(timing)},
             "thresholds": dict(zip(("possible", "checked"), thresholds.tolist(), strict=True)),
+            "calibration": "Platt scaling, with each tweet's fact-check present and then removed",
+            "known_failures": _KNOWN_FAILURES[key],
             "cross_validated_map_at_5": {
+                "fused_with_dates": dated.cross_validated(folds),
                 "fused": fused.cross_validated(folds),
                 "cosine_alone": dense.cross_validated(folds),
                 "lexical_alone": _Candidates(pooled[:, :, 1:], right).cross_validated(folds),

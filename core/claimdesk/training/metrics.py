@@ -25,6 +25,12 @@ def precision_at(labels: ArrayLike, scores: ArrayLike, depth: int) -> float:
     return float(_ranked(labels, scores)[:depth].sum() / depth)
 
 
+def f1(labels: ArrayLike, marked: ArrayLike) -> float:
+    """Of the positive class."""
+    actual, said = np.asarray(labels, dtype=bool), np.asarray(marked, dtype=bool)
+    return float(2 * (actual & said).sum() / max(actual.sum() + said.sum(), 1))
+
+
 def precisions_at_recalls(labels: ArrayLike, scores: ArrayLike, recalls: Floats) -> Floats:
     """The precision at the first rank that reaches each recall."""
     ranks = np.flatnonzero(_ranked(labels, scores)) + 1

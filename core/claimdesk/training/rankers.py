@@ -1,207 +1,181 @@
-"""Training the shipped rankers. Every choice is made by cross-validation on training tweets."""
+"""Training the shipped rankers. Recipes are chosen with whole years or topics held out."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
-from scipy.linalg import eigh, solve
-from sklearn.cluster import KMeans
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 
-from claimdesk.arrays import Floats, Ints, sigmoid, squared_distances
-from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, SPECS, Encoder
+from claimdesk.arrays import Floats, Ints, sigmoid
+from claimdesk.encoders.encoder import MULTILINGUAL, SPECS, Encoder
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.head import Head, join_layers
+from claimdesk.ranking.ranker import ENCODER_OF
 from claimdesk.shipped import model_path
 from claimdesk.training import datasets, metrics
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
 from claimdesk.training.datasets import Tweet
+from claimdesk.training.heads import Examples, Recipe, fit_head
 from claimdesk.training.holdout import apart_from, trainable
-from claimdesk.training.vectors import layer_vectors
+from claimdesk.training.teacher import teacher_scores
 
 _FOLDS = 5
-_DIMENSIONS = 384
-_CENTRES = 1500
-_PENALTY = 0.5
 # A shallower model is faster, so it wins unless a deeper one is better by more than this.
 _TOLERANCE = 0.01
 _TWEETS_PER_OTHER_LANGUAGE = 1500
+# A tweet's id grows with its time. This is the first of 2021.
+_FIRST_ID_OF_2021 = (1_609_459_200_000 - 1_288_834_974_657) << 22
+_ARABIC_TERMS = "CheckThat! 2020 Arabic: no terms stated in the copy used"
 
 
 @dataclass(frozen=True)
-class Recipe:
-    layers: tuple[int, ...]
-    gamma: float
-    debates: float = 0.0
-    """The weight of one more dimension: check-worthiness as learnt from ClaimBuster."""
+class Plan:
+    recipes: list[Recipe]
+    group: Callable[[Tweet], str | None]
+    """What is held out whole. Tweets of no group are trained on, and never scored."""
+    terms: list[str]
+    known_failures: list[str]
 
 
-RECIPES = {
-    "english": [
-        Recipe(layers, gamma, debates)
-        for layers in ((5, 6, 7, 8), (7, 8, 9, 10), (9, 10, 11, 12))
-        for gamma, debates in ((0.5, 0.0), (1.0, 0.0), (0.5, 0.3), (1.0, 0.3))
-    ],
-    "multilingual": [
-        Recipe(layers, gamma) for layers in ((4, 6, 8), (6, 8, 10)) for gamma in (0.25, 0.6)
-    ],
+PLANS = {
+    "english": Plan(
+        [
+            Recipe((9, 10, 11, 12), 1.0),
+            # A stronger teacher gains little more, and costs accuracy on familiar subjects.
+            *(Recipe((9, 10, 11, 12), 1.0, 0.3, teacher) for teacher in (0, 0.2)),
+            *(Recipe(layers, 1.0, 0.3, 0.2) for layers in ((5, 6, 7, 8), (7, 8, 9, 10))),
+        ],
+        lambda tweet: "2020" if float(tweet.id) < _FIRST_ID_OF_2021 else "2021",
+        [RESEARCH_TERMS, _ARABIC_TERMS, "ClaimBuster, by the IDIR Lab: citation requested"],
+        [
+            "Its English tweets are all about COVID-19. Other subjects get middling scores.",
+            "It reads text only, so a claim in an image or behind a link is missed.",
+            "It favours posts with figures, and can score a joke that sounds like news highly.",
+        ],
+    ),
+    "arabic": Plan(
+        [
+            *(Recipe((6, 8, 10), 0.6, weight_2022=weight) for weight in (0.5, 0.15)),
+            Recipe((6, 8, 10), 1.2, weight_2022=0.15),
+        ],
+        lambda tweet: tweet.topic if tweet.topic.startswith("CT20-AR") else None,
+        [RESEARCH_TERMS, _ARABIC_TERMS],
+        [
+            "It learnt mostly from news in Standard Arabic. Dialects were not measured apart.",
+            "The 2022 Arabic labels disagree with those of 2020 and 2021. It follows the earlier.",
+        ],
+    ),
+    "multilingual": Plan(
+        [Recipe((6, 8, 10), gamma) for gamma in (0.25, 0.6)],
+        lambda tweet: None if tweet.topic.startswith(("CT20", "2022-arabic")) else tweet.topic,
+        [RESEARCH_TERMS, _ARABIC_TERMS],
+        ["Only Spanish, Dutch, Bulgarian and Turkish were measured, and all score below English."],
+    ),
 }
 
 
-def training_tweets(encoder: str) -> list[Tweet]:
+def training_tweets(ranker: str) -> list[Tweet]:
     def of_2022(language: str) -> list[Tweet]:
         return datasets.checkthat_2022(language, "train") + datasets.checkthat_2022(language, "dev")
 
-    if encoder == ENGLISH.key:
+    if ranker == "english":
         return trainable(
             datasets.english_2020("train") + datasets.english_2020("dev") + of_2022("english")
         )
-    others = [
-        tweet
-        for language in datasets.LANGUAGES_2022[2:]
-        for tweet in datasets.checkthat_2022(language, "train")[:_TWEETS_PER_OTHER_LANGUAGE]
-    ]
-    return trainable(
-        datasets.arabic_2020() + datasets.arabic_12_topics() + of_2022("arabic") + others
-    )
+    tweets = datasets.arabic_2020() + datasets.arabic_12_topics() + of_2022("arabic")
+    for language in datasets.LANGUAGES_2022[2:] if ranker == "multilingual" else ():
+        tweets += datasets.checkthat_2022(language, "train")[:_TWEETS_PER_OTHER_LANGUAGE]
+    return trainable(tweets)
 
 
 def debate_sentences() -> list[Tweet]:
     return trainable(datasets.claimbuster())[::3]
 
 
-@dataclass(frozen=True)
-class Examples:
-    layers: Floats
-    labels: Ints
-    weights: Floats
-
-    def __getitem__(self, rows: Ints) -> "Examples":
-        return Examples(self.layers[rows], self.labels[rows], self.weights[rows])
+def _group_folds(groups: Sequence[str | None]) -> Ints:
+    """-1 for a tweet of no group."""
+    names = sorted(filter(None, set(groups)))
+    return np.array([names.index(group) % _FOLDS if group else -1 for group in groups])
 
 
-def encode_examples(
-    encoder: Encoder, tweets: Sequence[Tweet], progress: Progress = silent
-) -> Examples:
-    # The 2022 tweets are many and all about COVID-19; at full weight they drown the rest.
-    weights = [0.5 if tweet.topic.startswith("2022") else 1.0 for tweet in tweets]
-    layers = layer_vectors(encoder, [tweet.text for tweet in tweets], progress)
-    return Examples(layers, np.array([tweet.label for tweet in tweets]), np.array(weights))
-
-
-def fit_head(recipe: Recipe, examples: Examples, debates: Examples | None = None) -> Head:
-    """Kernel ridge regression on cluster centres. Its outputs are not yet calibrated."""
-    numbers = np.array(recipe.layers)
-    joined = join_layers(examples.layers, numbers)
-    mean, width = joined.mean(axis=0), joined.shape[1]
-    scale = 1 / (joined.std(axis=0) * np.float32(np.sqrt(width)))
-    standard = (joined - mean) * scale
-    directions = eigh(standard.T @ standard, subset_by_index=(width - _DIMENSIONS, width - 1))[1]
-    if recipe.debates and debates:
-        sentences = (join_layers(debates.layers, numbers) - mean) * scale
-        direction = Ridge(alpha=3).fit(sentences, debates.labels).coef_
-        directions = np.c_[directions, recipe.debates * direction / (standard @ direction).std()]
-    projection = (scale[:, None] * directions * np.sqrt(recipe.gamma)).astype(np.float32)
-
-    points = (joined - mean) @ projection
-    clusters = KMeans(
-        min(_CENTRES, len(points)), init="random", n_init=1, max_iter=4, random_state=0
-    )
-    centres = clusters.fit(points).cluster_centers_
-    closeness = np.exp(-squared_distances(points, centres)).astype(float)
-    among_centres = np.exp(-squared_distances(centres, centres)) + 1e-4 * np.eye(len(centres))
-    bias = np.average(examples.labels, weights=examples.weights)
-    weighted = closeness * np.sqrt(examples.weights)[:, None]
-    targets = (examples.labels - bias) * np.sqrt(examples.weights)
-    weights = solve(
-        weighted.T @ weighted + _PENALTY * among_centres, weighted.T @ targets, assume_a="pos"
-    )
-    return Head(numbers, mean, projection, centres, weights, np.array(bias))
-
-
-def _folds(tweets: Sequence[Tweet]) -> Ints:
-    """Whole topics are held out where a set has several; other tweets are dealt at random."""
-    folds = np.random.default_rng(0).permutation(len(tweets)) % _FOLDS
-    topics = sorted({tweet.topic for tweet in tweets if tweet.topic.startswith("CT20-AR")})
-    for row, tweet in enumerate(tweets):
-        if tweet.topic in topics:
-            folds[row] = topics.index(tweet.topic) % _FOLDS
-    return folds
+def _held_out(recipe: Recipe, examples: Examples, debates: Examples | None, folds: Ints) -> Floats:
+    scores = np.zeros(len(folds))
+    for fold in range(folds.max() + 1):
+        head = fit_head(recipe, examples[np.flatnonzero(folds != fold)], debates)
+        scores[folds == fold] = head.logits(examples.layers[folds == fold])
+    return scores
 
 
 def scores_by_held_out_topic(scored: Sequence[Tweet], progress: Progress = silent) -> Floats:
-    """The multilingual ranker has seen all 12 topics, so its recipe is refitted without them."""
-    card = json.loads(model_path("ranker-multilingual").with_suffix(".json").read_bytes())
+    """The Arabic ranker has seen all 12 topics, so its recipe is refitted without them."""
+    card = json.loads(model_path("ranker-arabic").with_suffix(".json").read_bytes())
     recipe, encoder = Recipe(**card["chosen"]), Encoder(MULTILINGUAL)
-    tweets = training_tweets(MULTILINGUAL.key)
-    examples, targets = (encode_examples(encoder, each, progress) for each in (tweets, scored))
-    folds = dict(zip((tweet.topic for tweet in tweets), _folds(tweets), strict=True))
-    scores = np.zeros(len(scored))
+    tweets = training_tweets("arabic")
+    examples, targets = (Examples.encode(encoder, each, progress) for each in (tweets, scored))
+    folds, scores = _group_folds([tweet.topic for tweet in scored]), np.zeros(len(scored))
     for fold in range(_FOLDS):
-        rows = [row for row, tweet in enumerate(scored) if folds[tweet.topic] == fold]
-        left_out = {scored[row].topic for row in rows}
-        allowed = {
-            t.id
-            for t in apart_from(tweets, (scored[row] for row in rows))
-            if t.topic not in left_out
-        }
+        rows = np.flatnonzero(folds == fold)
+        left_out = [scored[row] for row in rows]
+        topics = {tweet.topic for tweet in left_out}
+        allowed = {t.id for t in apart_from(tweets, left_out) if t.topic not in topics}
         head = fit_head(recipe, examples[np.flatnonzero([t.id in allowed for t in tweets])])
         scores[rows] = head.logits(targets.layers[rows])
     return scores
 
 
 def train_ranker(key: str, progress: Progress = silent) -> None:
-    encoder, tweets = Encoder(SPECS[key]), training_tweets(key)
-    examples = encode_examples(encoder, tweets, progress)
-    debates = encode_examples(encoder, debate_sentences(), progress) if key == ENGLISH.key else None
-    folds, topics = _folds(tweets), metrics.topic_rows([tweet.topic for tweet in tweets])
+    plan, encoder, tweets = PLANS[key], Encoder(SPECS[ENCODER_OF[key]]), training_tweets(key)
+    examples, debates = Examples.encode(encoder, tweets, progress), None
+    if key == "english":
+        debates = Examples.encode(encoder, debate_sentences(), progress)
+        taught = teacher_scores(training_tweets("multilingual"), tweets, progress)
+        examples = replace(examples, taught=taught)
+    groups = [plan.group(tweet) for tweet in tweets]
+    folds = _group_folds(groups)
+    scored = np.flatnonzero(folds >= 0)
+    labels, rows = examples.labels[scored], metrics.topic_rows(list(filter(None, groups)))
 
-    held_out: dict[Recipe, Floats] = {}
-    for number, recipe in enumerate(RECIPES[key]):
-        held_out[recipe] = np.zeros(len(tweets))
-        for fold in range(_FOLDS):
-            head = fit_head(recipe, examples[np.flatnonzero(folds != fold)], debates)
-            held_out[recipe][folds == fold] = head.logits(examples.layers[folds == fold])
-            progress(
-                f"Cross-validating the {key} ranker",
-                number * _FOLDS + fold + 1,
-                len(RECIPES[key]) * _FOLDS,
-            )
-    quality = {
-        r: metrics.ranking_measure("MAP", examples.labels, s, topics) for r, s in held_out.items()
-    }
+    held_out = {}
+    for recipe in plan.recipes:
+        held_out[recipe] = _held_out(recipe, examples, debates, folds)[scored]
+        progress(f"Cross-validating the {key} ranker", len(held_out), len(plan.recipes))
+    quality = {r: metrics.ranking_measure("MAP", labels, s, rows) for r, s in held_out.items()}
     good = [recipe for recipe in quality if quality[recipe] >= max(quality.values()) - _TOLERANCE]
     chosen = min(good, key=lambda recipe: (max(recipe.layers), -quality[recipe]))
 
     scores = held_out[chosen]
-    platt = LogisticRegression(C=1e4).fit(scores[:, None], examples.labels)
+    if len(rows) < _FOLDS:
+        # A head that lacks a whole year or language is too unlike the shipped one to calibrate it.
+        dealt = np.random.default_rng(0).permutation(len(tweets)) % _FOLDS
+        scores = _held_out(chosen, examples, debates, np.where(folds < 0, -1, dealt))[scored]
+    platt = LogisticRegression(C=1e4).fit(scores[:, None], labels)
     slope, offset = platt.coef_[0, 0], platt.intercept_[0]
+    probabilities = sigmoid(slope * scores + offset)
+    threshold = max(np.arange(5, 95) / 100, key=lambda t: metrics.f1(labels, probabilities >= t))
     head = fit_head(chosen, examples, debates)
-    replace(head, weights=head.weights * slope, bias=head.bias * slope + offset).save(key)
-    terms = [
-        RESEARCH_TERMS,
-        "ClaimBuster, by the IDIR Lab: open access, citation requested"
-        if debates
-        else "CheckThat! 2020 Arabic: no terms stated in the copy used",
-    ]
+    weights, bias = head.weights * slope, head.bias * slope + offset
+    replace(head, weights=weights, bias=bias, threshold=np.array(threshold)).save(key)
     write_card(
         f"ranker-{key}",
         {
             "encoder": encoder.spec.model.name,
-            "terms": terms,
+            "terms": plan.terms,
             "tweets_by_topic": Counter(tweet.topic for tweet in tweets),
             "chosen": asdict(chosen),
-            "cross_validated_map": [asdict(r) | {"map": value} for r, value in quality.items()],
-            "cross_validated_ap_by_topic": {
-                tweets[rows[0]].topic: metrics.average_precision(
-                    examples.labels[rows], scores[rows]
+            "held_out_map": [asdict(recipe) | {"map": value} for recipe, value in quality.items()],
+            "held_out_ap": {
+                groups[scored[own[0]]]: metrics.average_precision(
+                    labels[own], held_out[chosen][own]
                 )
-                for rows in topics
+                for own in rows
             },
-            "cross_validated_calibration_error": metrics.calibration_error(
-                examples.labels, sigmoid(slope * scores + offset)
-            ),
+            "calibration": {
+                "method": "Platt scaling of cross-validated scores",
+                "error": metrics.calibration_error(labels, probabilities),
+                "threshold": float(threshold),
+                "f1": metrics.f1(labels, probabilities >= threshold),
+            },
+            "known_failures": plan.known_failures,
         },
     )

@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimdesk import FactCheck
+from claimdesk.matching.differences import differences
+from claimdesk.matching.highlights import highlights
+from claimdesk.text.mentions import mentions
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("2.5 million", 2.5e6),
+        ("twenty five", 25),
+        ("three hundred thousand", 3e5),
+        ("1,200", 1200),
+        ("40k", 4e4),
+        ("٢٠ ألف", 2e4),
+        ("COVID-19 at 10:30 killed six", 6),
+    ],
+)
+def test_a_quantity_is_read_however_it_is_written(text, value):
+    assert [(m.kind, m.value) for m in mentions(text)] == [("number", value)]
+
+
+@pytest.mark.parametrize(
+    ("post", "claim", "warning"),
+    [
+        ("it sank with 8 aboard", "it sank with 80 aboard", "the post has 8, the fact-check 80."),
+        ("it sank in July", "it sank in Aug. 2020", "The dates differ: the post has July"),
+        ("it sank near Ashby", "it sank near Tarnwick", "The names differ: the post has Ashby"),
+        ("غرقت السفينة في تونس", "The ship sank in Libya", "has تونس, the fact-check Libya"),
+        ("the ferry didn't sink", "the ferry sinks", "Only the post has a negation"),
+        ("the ferry story is a hoax", "the ferry sank", "may be debunking"),
+    ],
+)
+def test_each_kind_of_difference_is_named(post, claim, warning):
+    (found,) = differences(post, FactCheck(claim))
+    assert warning in found.warning
+
+
+@pytest.mark.parametrize(
+    ("post", "claim"),
+    [
+        ("it sank with 8 aboard — Demo (@demo) May 3, 2019", "it sank with eight aboard in 2020"),
+        ("غرقت السفينة بتونس في أيلول", "The ship sank in Tunisia in September"),
+        ("I don't like this: the ferry sank", "the ferry sank"),
+    ],
+)
+def test_other_spellings_and_asides_are_no_difference(post, claim):
+    assert differences(post, FactCheck(claim)) == []
+
+
+def test_another_place_is_only_a_possible_match(sample):
+    (result,) = sample[0].match(["A video shows sharks swimming in the flooded Tarnwick metro."])
+    assert result.status == "possible"
+    assert "names differ" in result.best.warnings[0]
+
+
+def test_highlights_mark_the_words_that_agree_and_differ():
+    post, claim = highlights("The ferries sank with 1,200 aboard", FactCheck("A ferry with 80"))
+    assert [piece for piece in post if piece[1]] == [("ferries", "agrees"), ("1,200", "differs")]
+    assert [piece for piece in claim if piece[1]] == [("ferry", "agrees"), ("80", "differs")]
+
+
+AWKWARD = ["9", "1.2.3", "May", "U.S.", "²", "ألف", "و", "not", ".", "O'Neil", "ﷺ", "k"]
+
+
+@given(st.text(), st.lists(st.sampled_from(AWKWARD)))
+def test_highlighting_never_changes_or_fails_on_a_text(text, parts):
+    claim = " ".join(parts)
+    pieces = highlights(text, FactCheck(claim))
+    assert ["".join(piece for piece, _ in side) for side in pieces] == [text, claim]
