@@ -54,7 +54,7 @@ def test_small_talk_matches_nothing(sample_batch):
 def test_another_number_or_a_denial_is_flagged(sample_batch):
     fireworks = only(sample_batch, "fireworks")
     assert fireworks.status == "possible"
-    assert "the post has 9, the fact-check 2" in fireworks.best.warnings[0]
+    assert "has 9 million, the fact-check 2 million" in fireworks.best.warnings[0]
     assert "debunking" in only(sample_batch, "hoax").best.warnings[0]
 
 
