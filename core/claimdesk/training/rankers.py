@@ -70,7 +70,7 @@ PLANS = {
         [Recipe((6, 8, 10), gamma) for gamma in (0.25, 0.6)],
         lambda tweet: None if tweet.topic.startswith(("CT20", "2022-arabic")) else tweet.topic,
         [RESEARCH_TERMS, _ARABIC_TERMS],
-        ["Only Spanish, Dutch, Bulgarian and Turkish were measured, and all score below English."],
+        ["Only Spanish, Dutch, Bulgarian and Turkish were measured."],
     ),
 }
 
