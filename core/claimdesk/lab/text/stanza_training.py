@@ -75,7 +75,7 @@ def train_pipeline(progress: Progress = silent) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _write_splits(folder)
     # Stanza wants its catalogue of languages even when every model's path is given.
-    catalogue = {"ar": {"lang_name": "Arabic", **{name: {} for name in _TRAINING}}}
+    catalogue = {"ar": {"lang_name": "Arabic", "packages": {}, **{name: {} for name in _TRAINING}}}
     (folder / "resources.json").write_text(json.dumps(catalogue), encoding="utf-8")
     for number, (processor, path) in enumerate(model_paths().items()):
         progress("Training a small Arabic parser", number, len(_TRAINING))
