@@ -15,6 +15,7 @@ from claimdesk.lab.profiles import save_class_profiles
 from claimdesk.lab.switches import run_switches
 from claimdesk.progress import Progress
 from claimdesk.training.evaluation import evaluate_desk
+from claimdesk.training.grouping import train_grouping
 from claimdesk.training.matchers import train_matcher
 from claimdesk.training.rankers import PLANS, train_ranker
 
@@ -22,6 +23,7 @@ STAGES: dict[str, Callable[[Progress], None]] = {
     **{f"ranker-{name}": partial(train_ranker, name) for name in PLANS},
     "matcher-english": partial(train_matcher, "english"),
     "matcher-multilingual": partial(train_matcher, "multilingual"),
+    "grouping": train_grouping,
     "evaluate": evaluate_desk,
     **{f"table-{table}": partial(run_table, table) for table in TABLES},
     "switches": run_switches,

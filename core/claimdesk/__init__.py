@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from claimdesk.desk.batch import Batch, Group, Result
     from claimdesk.desk.front import Desk
+    from claimdesk.desk.workspace import Workspace
     from claimdesk.errors import ClaimdeskError
     from claimdesk.formats.factchecks import read_fact_checks
     from claimdesk.formats.posts import paste_posts, read_posts
@@ -23,6 +24,7 @@ __all__ = [
     "Post",
     "ReadOptions",
     "Result",
+    "Workspace",
     "paste_posts",
     "read_fact_checks",
     "read_posts",
@@ -32,6 +34,7 @@ __all__ = [
 _MODULES = {
     "desk.batch": ("Batch", "Group", "Result"),
     "desk.front": ("Desk",),
+    "desk.workspace": ("Workspace",),
     "errors": ("ClaimdeskError",),
     "formats.factchecks": ("read_fact_checks",),
     "formats.posts": ("paste_posts", "read_posts"),

@@ -19,3 +19,7 @@ class DownloadError(ClaimdeskError):
 
 class StoreError(ClaimdeskError):
     """The user's stored data cannot be read or written."""
+
+
+class ConflictError(ClaimdeskError):
+    """Someone else changed the same thing first."""

@@ -5,18 +5,18 @@ import os
 import runpy
 import socket
 import sys
+from pathlib import Path
 
-from claimdesk import locations
+from claimdesk import locations, sharing
 from claimdesk.cli import options
 from claimdesk.cli.terminal import ProgressLine, say
 from claimdesk.errors import InputError
 from claimdesk.formats import limits
 
 _LOOPBACK = "127.0.0.1"
+_OWN_NAMES = [_LOOPBACK, "localhost"]
 # Set here and not in a config file, so that they hold from any folder and in an installed wheel.
 _SETTINGS = {
-    # With an address given, Streamlit also does not look up the machine's public one.
-    "server.address": _LOOPBACK,
     "server.maxUploadSize": limits.UPLOAD_MEGABYTES,
     "server.fileWatcherType": "none",
     "server.showEmailPrompt": False,
@@ -44,6 +44,10 @@ def register(commands: options.Commands) -> None:
             "add checkthat2020 and datacommons2019 in the background, unless they were added before"
         ),
     )
+    app.add_argument("--host", default=_LOOPBACK, help="the address to listen on")
+    who = app.add_mutually_exclusive_group()
+    who.add_argument("--sign-in", type=Path, metavar="FILE", help="OIDC settings and allowed users")
+    who.add_argument("--no-sign-in", action="store_true", help="let in anyone who reaches --host")
     app.set_defaults(run=_app)
     setup = commands.add_parser("setup", help="download and compile the models now")
     setup.set_defaults(run=_setup)
@@ -56,26 +60,47 @@ def _setup(arguments: argparse.Namespace) -> None:
     say("The models are ready.")
 
 
-def _check_port(port: int) -> None:
+def _check_address(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        socket.create_server((_LOOPBACK, port)).close()
-    except (OSError, OverflowError) as error:
-        raise InputError(f"Port {port} is in use or not allowed. Choose another --port.") from error
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError, UnicodeError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port or 'any'}: it is in use or not allowed. Choose "
+            "another --host or --port."
+        ) from error
+
+
+def _access_flags(arguments: argparse.Namespace) -> list[str]:
+    if arguments.sign_in:
+        os.environ[sharing.SETTING] = str(arguments.sign_in.resolve())
+    sign_in, private = sharing.SignIn.in_force(), arguments.host in _OWN_NAMES
+    if not (private or sign_in or arguments.no_sign_in):
+        raise InputError(
+            f"On {arguments.host}, others could read and change the desk. Add --sign-in FILE "
+            "(see docs/sharing.md), or --no-sign-in if anyone who reaches it may."
+        )
+    # A web page elsewhere could otherwise reach the desk through a name that it points here.
+    hosts = [*_OWN_NAMES, sign_in.host] if sign_in else _OWN_NAMES if private else []
+    flags = [f"--server.allowedHosts={host}" for host in hosts]
+    # With an address given, Streamlit also does not look up the machine's public one.
+    flags += [f"--server.address={arguments.host}"]
+    flags += [f"--browser.serverAddress={sign_in.host if sign_in else arguments.host}"]
+    return flags + ([f"--secrets.files={sign_in.path}"] if sign_in else [])
 
 
 def _app(arguments: argparse.Namespace) -> None:
+    flags = _access_flags(arguments)
+    _check_address(arguments.host, arguments.port or 0)
     no_screen = sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     settings = _SETTINGS | {"server.headless": arguments.no_browser or no_screen}
     if arguments.port:
-        _check_port(arguments.port)
         settings["server.port"] = arguments.port
-    if arguments.add_public:
-        from claimdesk.desk.background import shared_imports
+    from claimdesk.desk.background import shared_imports, shared_workspace
 
+    shared_workspace().resume_all()
+    if arguments.add_public:
         shared_imports().start_first_run()
-    script = str(locations.bundle() / "app.py")
-    flags = [f"--{name}={str(value).lower()}" for name, value in settings.items()]
-    # A web page elsewhere could otherwise reach the desk through a name that it points here.
-    flags += [f"--server.allowedHosts={host}" for host in (_LOOPBACK, "localhost")]
-    sys.argv = ["streamlit", "run", script, *flags]
+    flags += [f"--{name}={str(value).lower()}" for name, value in settings.items()]
+    sys.argv = ["streamlit", "run", str(locations.bundle() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

@@ -3,8 +3,10 @@
 import argparse
 
 from claimdesk.cli import options
-from claimdesk.cli.output import write
+from claimdesk.cli.output import check_destination, destination, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
+from claimdesk.errors import InputError
+from claimdesk.formats.claimreview import claim_reviews
 from claimdesk.formats.columns import FACT_CHECKS
 
 
@@ -36,6 +38,11 @@ def register(commands: options.Commands) -> None:
     listing.add_argument("--source", metavar="NAME", help="only this import")
     options.add_output_options(listing)
     listing.set_defaults(run=_list)
+
+    export = actions.add_parser("export", help="write fact-checks as ClaimReview JSON-LD")
+    export.add_argument("--source", metavar="NAME", help="default: the desk's own checks")
+    export.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    export.set_defaults(run=_export)
 
     remove = actions.add_parser("remove", help="remove whole imports or single fact-checks")
     remove.add_argument("names", nargs="+", metavar="SOURCE_OR_KEY")
@@ -77,6 +84,18 @@ def _list(arguments: argparse.Namespace) -> None:
     )
     if not checks:
         say("There are no fact-checks to list. Add some with: claimdesk library add FILE")
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from claimdesk.desk.front import Desk
+    from claimdesk.desk.workspace import OWN_CHECKS
+
+    check_destination(arguments.output)
+    source = arguments.source or OWN_CHECKS
+    if not (checks := Desk.open().library.fact_checks(source)):
+        raise InputError(f"The library has nothing from “{source}”. See `claimdesk library list`.")
+    with destination(arguments.output) as file:
+        file.write(claim_reviews(checks))
 
 
 def _remove(arguments: argparse.Namespace) -> None:

@@ -19,22 +19,24 @@ Widths = Mapping[str, int]
 """The table's columns. Those of width 0 share what is left of the line."""
 
 
+def check_destination(name: str | None, source: str = "") -> None:
+    if name is None or name == "-":
+        return
+    path = Path(name)
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
+    if path.is_file() and os.path.exists(source) and path.samefile(source):
+        raise InputError(f"{path} is the file being read, and would be lost. Give another name.")
+
+
 def output_format(arguments: argparse.Namespace) -> str:
     """The format to write. It also refuses a bad destination before any long work starts."""
     path = Path(arguments.output) if arguments.output not in (None, "-") else None
     ending = path.suffix.lower().lstrip(".") if path else ""
     chosen: str = arguments.format or {"json": "jsonl", "ndjson": "jsonl"}.get(ending, ending)
-    if path is None:
-        if chosen == "xlsx" and sys.stdout.isatty():
-            raise InputError("A workbook cannot be shown in a terminal. Name a file with -o.")
-    elif path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
-    elif (
-        path.is_file()
-        and os.path.exists(getattr(arguments, "file", ""))
-        and path.samefile(arguments.file)
-    ):
-        raise InputError(f"{path} is the file being read, and would be lost. Give -o another name.")
+    if path is None and chosen == "xlsx" and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Name a file with -o.")
+    check_destination(arguments.output, getattr(arguments, "file", ""))
     return chosen if chosen in EXPORTS else "table"
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from claimdesk.cli import options
-from claimdesk.cli.output import output_format, write
+from claimdesk.cli.batches import open_workspace, saved_records
+from claimdesk.cli.output import check_destination, output_format, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
 from claimdesk.formats.columns import POSTS
 from claimdesk.formats.containers import source_name
@@ -42,7 +43,13 @@ def register(commands: options.Commands) -> None:
                 "--top", type=options.positive, default=5, help="matches per post (default: 5)"
             )
         if name in ("rank", "match"):
-            parser.add_argument("--model", metavar="RUN", help="a lab run, such as Run-1")
+            parser.add_argument(
+                "--model", metavar="RUN", help="“shipped”, or a lab run such as Run-1"
+            )
+        if name == "triage":
+            parser.add_argument("--save", action="store_true", help="keep it as a saved batch")
+            parser.add_argument("--name", help="for the saved batch (default: the file's name)")
+            parser.add_argument("--brief", metavar="FILE", help="write a morning brief in HTML")
         options.add_output_options(parser)
         options.add_reading_options(parser, POSTS)
         parser.set_defaults(run=_run, command=name)
@@ -53,17 +60,44 @@ def _run(arguments: argparse.Namespace) -> None:
     report = Report(source_name(arguments.file))
     previewing = arguments.command == "preview"
     with stream_posts(arguments.file, report, options.reading_options(arguments, POSTS)) as posts:
-        records = map(Post.record, posts) if previewing else _results(posts, arguments)
+        records: Iterable[dict[str, Any]]
+        if previewing:
+            records = map(Post.record, posts)
+        elif arguments.command == "triage" and (
+            arguments.save or arguments.name or arguments.brief
+        ):
+            records = _saved(posts, report, arguments)
+        else:
+            records = _results(posts, arguments)
         write(records, arguments, _COMMANDS[arguments.command][1])
     tell(report, everything=previewing)
 
 
-def _desk(arguments: argparse.Namespace) -> "Desk":
-    from claimdesk.desk.front import Desk
+def _saved(
+    posts: Iterable[Post], report: Report, arguments: argparse.Namespace
+) -> Iterator[dict[str, Any]]:
+    check_destination(arguments.brief, arguments.file)
+    workspace = open_workspace()
+    # Read first, so that a slow pipe does not keep others from writing to the store.
+    batch = workspace.save(list(posts), arguments.name, report)
+    try:
+        for record in saved_records(workspace, batch, arguments.brief):
+            yield record | {"matches": record["matches"][: arguments.top]}
+    finally:
+        saved = workspace.store.batch(batch)
+        if arguments.save or arguments.name:
+            say(
+                f"Saved as batch {batch}: {saved.size:,} posts, {saved.scored:,} texts not seen before."
+            )
+        else:
+            workspace.store.delete(batch)
 
-    desk = Desk.open()
-    if not getattr(arguments, "model", None):
-        return desk
+
+def _desk(arguments: argparse.Namespace) -> "Desk":
+    workspace = open_workspace()
+    desk, model = workspace.desk, getattr(arguments, "model", None)
+    if model in (None, "shipped"):
+        return desk if model else workspace.refitted_desk()
     from claimdesk.lab.trained import RunMatcher, RunRanker
 
     if arguments.command == "rank":

@@ -7,6 +7,7 @@ from functools import cache
 
 from claimdesk.desk.front import Desk
 from claimdesk.desk.imports import fetch_fact_checks
+from claimdesk.desk.workspace import Workspace
 from claimdesk.errors import ClaimdeskError
 
 STARTER_COLLECTIONS = ("checkthat2020", "datacommons2019")
@@ -66,6 +67,11 @@ class BackgroundImports:
 def shared_desk() -> Desk:
     """The desk that all of a dashboard's visitors share, so that its models load once."""
     return Desk.open()
+
+
+@cache
+def shared_workspace() -> Workspace:
+    return Workspace(shared_desk())
 
 
 @cache

@@ -1,8 +1,10 @@
 """The results for a set of posts."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +14,8 @@ from claimdesk.matching.results import STATUSES, Match, Status
 from claimdesk.records import Post
 from claimdesk.text.cleaning import wording, words
 from claimdesk.text.language import UNDETERMINED
+
+_NEAR_THE_TOP = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,8 @@ class Result:
     matches: tuple[Match, ...] | None = None
     group: str | None = None
     truncated: bool = False
+    folded: str = field(default="", repr=False, compare=False)
+    """The text's `folded_text`, where that is at hand. It makes searching quick."""
 
     @property
     def notes(self) -> list[str]:
@@ -70,14 +76,26 @@ class Result:
 
 @dataclass(frozen=True)
 class Group:
-    """Copies and retweets of one post."""
+    """Posts that make the same claim, the most check-worthy first."""
 
     key: str
     results: tuple[Result, ...]
 
-    @property
+    @cached_property
     def lead(self) -> Result:
-        return self.results[0]
+        """The clearest post: of those near the top score, the wording that is repeated most."""
+        least = (self.results[0].score or 0) - _NEAR_THE_TOP
+        near = [result for result in self.results if (result.score or 0) >= least]
+        copies = Counter(result.folded or folded_text(result.text) for result in near)
+        return min(
+            near,
+            key=lambda r: (-copies[r.folded or folded_text(r.text)], r.text.startswith("RT @")),
+        )
+
+    @cached_property
+    def reach(self) -> int | None:
+        known = [result.post.reach for result in self.results if result.post.reach is not None]
+        return sum(known) if known else None
 
     @property
     def size(self) -> int:
@@ -85,7 +103,11 @@ class Group:
 
     @property
     def score(self) -> float | None:
-        return self.lead.score
+        return self.results[0].score
+
+
+def folded_text(text: str) -> str:
+    return " ".join(words(text))
 
 
 def group_key(text: str) -> str:
@@ -152,7 +174,7 @@ class Batch:
                 and (not statuses or result.status in statuses)
                 and (not languages or result.language in languages)
                 and (not ratings or _has_rating(result, ratings))
-                and (not terms or _mentions(result.post, search, terms))
+                and (not terms or _mentions(result, search, terms))
             )
 
         return type(self)(tuple(filter(passes, self.results)))
@@ -163,9 +185,9 @@ def _has_rating(result: Result, ratings: Collection[str]) -> bool:
     return close is not None and any(c.rating in ratings for c in (close.fact_check, *close.also))
 
 
-def _mentions(post: Post, search: str, terms: list[str]) -> bool:
-    everything = f"{post.text} {post.author or ''} {post.id or ''}"
-    if search.strip().casefold() in everything.casefold():
+def _mentions(result: Result, search: str, terms: list[str]) -> bool:
+    source = f"{result.post.author or ''} {result.post.id or ''}".casefold()
+    if search.strip().casefold() in f"{result.text.casefold()} {source}":
         return True
-    folded = " ".join(words(everything))
+    folded = f"{result.folded or folded_text(result.text)} {source}"
     return all(term in folded for term in terms)

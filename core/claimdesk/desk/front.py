@@ -1,4 +1,4 @@
-"""The one object that pages, the command line and users' programs call."""
+"""The object that ranks and matches for the pages, the command line and users' programs."""
 
 import hashlib
 import threading
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from claimdesk import locations
-from claimdesk.desk.batch import Batch, Result, group_key
+from claimdesk.desk.batch import Batch, Result
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.encoders.reading import Reading
 from claimdesk.errors import InputError
@@ -21,6 +21,7 @@ from claimdesk.records import FactCheck, Post
 from claimdesk.text.language import detect_language
 
 if TYPE_CHECKING:
+    from claimdesk.desk.grouping import Grouper
     from claimdesk.formats.posts import Posts
 
 _CHUNK = 256
@@ -38,6 +39,13 @@ class Added:
             f" {self.already_there:,} were in the library already." if self.already_there else ""
         )
         return f"Added {self.new:,} fact-checks from {self.source}.{repeated}"
+
+
+def _grouper() -> "Grouper":
+    # Imported late, as ranking alone need not wait for scikit-learn.
+    from claimdesk.desk.grouping import Grouper
+
+    return Grouper()
 
 
 class Desk:
@@ -101,7 +109,8 @@ class Desk:
             posts = [posts]
         if top is not None and not 1 <= top <= _MOST_MATCHES:
             raise InputError(f"Ask for 1 to {_MOST_MATCHES:,} matches a post, not {top}.")
-        matcher = self._matcher() if top else None
+        matcher = self.matcher() if top else None
+        grouper = _grouper() if top and score else None
         total, done = len(posts) if isinstance(posts, Sized) else 0, 0
         numbered = (
             Post(row, p) if isinstance(p, str) else p for row, p in enumerate(posts, start=1)
@@ -113,6 +122,7 @@ class Desk:
             # Matching runs first because it needs every layer; ranking then reuses that pass.
             matches = matcher.match(reading, top) if matcher and top else None
             scores = self.ranker.score(reading).round(6).tolist() if score else None
+            groups = grouper.assign(reading) if grouper else None
             for row, (post, language) in enumerate(zip(chunk, reading.languages, strict=True)):
                 yield Result(
                     post,
@@ -121,13 +131,14 @@ class Desk:
                     check_worthy=scores[row] >= self.ranker.threshold(language) if scores else None,
                     model=self.ranker.model(language) if scores else None,
                     matches=tuple(matches[row]) if matches else None,
-                    group=group_key(post.text) if scores and matches else None,
+                    group=groups[row] if groups else None,
                     truncated=row in reading.truncated,
                 )
             done += len(chunk)
             progress("Reading posts", done, total)
 
-    def _matcher(self) -> Matcher:
+    def matcher(self) -> Matcher:
+        """For the library as it is now."""
         from claimdesk.matching.matcher import ShippedMatcher
 
         if self._own_matcher:

@@ -26,6 +26,8 @@ class Reading:
         self.dates = dates or [None] * len(texts)
         self.languages = [detect_language(text) for text in texts]
         self.truncated: set[int] = set()
+        self.known: dict[tuple[str, int], Floats] = {}
+        """Last-layer vectors by encoder and row. Those put here beforehand are not made again."""
         self.progress = progress
         self._encoders = encoders
         self._layers: dict[tuple[str, int], Floats] = {}
@@ -35,6 +37,13 @@ class Reading:
         for row, language in enumerate(self.languages):
             rows.setdefault(encoder_key(language), []).append(row)
         return rows
+
+    def vectors(self, key: str, rows: Sequence[int]) -> Floats:
+        """The last layer, at the precision in which it is stored."""
+        if missing := [row for row in rows if (key, row) not in self.known]:
+            last = self.layers(key, missing)[:, -1].astype(np.float16)
+            self.known |= {(key, row): vector for row, vector in zip(missing, last, strict=True)}
+        return np.stack([self.known[key, row] for row in rows])
 
     def layers(self, key: str, rows: Sequence[int], depth: int | None = None) -> Floats:
         """The first `depth` layers' vectors. A deeper pass made earlier is reused."""

@@ -95,8 +95,10 @@ def _swap(aspect: Aspect, post: str, check: FactCheck) -> Difference | None:
     return Difference(aspect, warning, ours, theirs, decisive)
 
 
-def _content(text: str) -> set[str]:
-    return set(stems(" ".join(word for word in words(text) if word not in STOP_WORDS)))
+def content_stems(text: str) -> set[str]:
+    return set(
+        stems(" ".join(word for word in words(text[:_MAX_CHARACTERS]) if word not in STOP_WORDS))
+    )
 
 
 def _negations(ours: str, theirs: str) -> tuple[str, ...]:
@@ -104,8 +106,8 @@ def _negations(ours: str, theirs: str) -> tuple[str, ...]:
     found, answering = _NEGATION.findall(ours), _NEGATION.findall(theirs)
     if is_right_to_left(ours) != is_right_to_left(theirs):
         return () if answering else tuple(word for word, _ in found)
-    affirmed = _content(_NEGATION.sub(" ", theirs)) if not answering else set()
-    return tuple(word for word, scope in found if _content(scope) & affirmed)
+    affirmed = content_stems(_NEGATION.sub(" ", theirs)) if not answering else set()
+    return tuple(word for word, scope in found if content_stems(scope) & affirmed)
 
 
 def _stance(post: str, claim: str) -> Difference | None:

@@ -2,31 +2,27 @@
 
 import hashlib
 import json
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from claimdesk.errors import InputError, StoreError
+from claimdesk.database import Database
+from claimdesk.errors import InputError
 from claimdesk.records import FactCheck
 
-FORMAT_VERSION = 1
 _CONTENT = ("claim", "id", "title", "verdict", "url", "publisher", "date")
 _FIELDS = (*_CONTENT, "source", "key")
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS fact_checks (
+_TABLES = """
+CREATE TABLE fact_checks (
     key TEXT PRIMARY KEY, source TEXT NOT NULL, language TEXT NOT NULL, claim TEXT NOT NULL,
     id TEXT, title TEXT, verdict TEXT, url TEXT, publisher TEXT, date TEXT
 );
-CREATE TABLE IF NOT EXISTS changes (
+CREATE TABLE changes (
     number INTEGER PRIMARY KEY, action TEXT NOT NULL, source TEXT NOT NULL,
     at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
+)
 """
+MIGRATIONS = (_TABLES,)
 
 
 def keyed(check: FactCheck, source: str) -> FactCheck:
@@ -40,26 +36,7 @@ class Library:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=60)) as database:
-                version = database.execute("PRAGMA user_version").fetchone()[0]
-                if version > FORMAT_VERSION:
-                    raise StoreError(
-                        f"{self.path} was written by a newer Claimdesk. Update this one."
-                    )
-                if version < FORMAT_VERSION:
-                    database.executescript(_SCHEMA)
-                with database:
-                    yield database
-        except (sqlite3.Error, OSError) as error:
-            raise StoreError(
-                f"Cannot use the library at {self.path} ({error}). It was left as it is. Check "
-                "the disk's space and permissions, or set CLAIMDESK_HOME to another folder."
-            ) from error
+        self.database = Database(path, MIGRATIONS)
 
     def __len__(self) -> int:
         return sum(self.sources().values())
@@ -67,24 +44,24 @@ class Library:
     @property
     def revision(self) -> int:
         """Grows with each change."""
-        with self._connect() as database:
-            return int(database.execute("SELECT count(*) FROM changes").fetchone()[0])
+        with self.database.reading() as database:
+            return int(database.execute("SELECT ifnull(max(number), 0) FROM changes").fetchone()[0])
 
     def sources(self) -> dict[str, int]:
         """How many fact-checks each import holds."""
-        with self._connect() as database:
+        with self.database.reading() as database:
             return dict(
                 database.execute("SELECT source, count(*) FROM fact_checks GROUP BY source")
             )
 
     def ever_held(self, source: str) -> bool:
-        with self._connect() as database:
+        with self.database.reading() as database:
             query = "SELECT 1 FROM changes WHERE source = ?"
             return database.execute(query, [source]).fetchone() is not None
 
     def entries(self) -> list[tuple[FactCheck, str]]:
         """Each fact-check with its language, in the order they were added."""
-        with self._connect() as database:
+        with self.database.reading() as database:
             query = f"SELECT language, {', '.join(_FIELDS)} FROM fact_checks ORDER BY rowid"
             return [(FactCheck(*fields), language) for language, *fields in database.execute(query)]
 
@@ -92,7 +69,7 @@ class Library:
         return [check for check, _ in self.entries() if source in (None, check.source)]
 
     def keys(self) -> set[str]:
-        with self._connect() as database:
+        with self.database.reading() as database:
             return {key for (key,) in database.execute("SELECT key FROM fact_checks")}
 
     def add(self, entries: Iterable[tuple[FactCheck, str]], source: str) -> int:
@@ -101,7 +78,7 @@ class Library:
             [language, *(getattr(check, name) for name in _FIELDS)] for check, language in entries
         )
         marks = ", ".join("?" * (len(_FIELDS) + 1))
-        with self._connect() as database:
+        with self.database.writing() as database:
             insert = (
                 f"INSERT OR IGNORE INTO fact_checks (language, {', '.join(_FIELDS)}) VALUES "
                 f"({marks})"
@@ -113,7 +90,7 @@ class Library:
     def remove(self, names: Sequence[str]) -> int:
         """Remove whole sources or single keys. If any name is unknown, nothing is removed."""
         removed = 0
-        with self._connect() as database:
+        with self.database.writing() as database:
             for name in dict.fromkeys(names):
                 count = database.execute(
                     "DELETE FROM fact_checks WHERE ? IN (source, key)", [name]

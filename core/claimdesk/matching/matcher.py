@@ -73,7 +73,7 @@ class ShippedMatcher:
             texts = [reading.texts[row] for row in rows]
             languages = [reading.languages[row] for row in rows]
             days = day_numbers(reading.dates[r] or byline_date(reading.texts[r]) for r in rows)
-            found = index.search(texts, languages, days, reading.layers(key, rows)[:, -1], top)
+            found = index.search(texts, languages, days, reading.vectors(key, rows), top)
             for row, text, hits in zip(rows, texts, found, strict=True):
                 levels = np.searchsorted(
                     index.fusion.thresholds, [hit.score for hit in hits], "right"

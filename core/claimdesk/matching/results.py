@@ -8,6 +8,11 @@ from claimdesk.records import FactCheck
 
 Status = Literal["new", "possible", "checked"]
 STATUSES: tuple[Status, ...] = ("new", "possible", "checked")
+STATUS_NAMES: dict[Status, str] = {
+    "new": "New",
+    "possible": "Possible match",
+    "checked": "Already checked",
+}
 
 
 @dataclass(frozen=True, slots=True)

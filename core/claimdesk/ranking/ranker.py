@@ -1,5 +1,6 @@
 """Check-worthiness: the probability that a fact-checker would want to check a post."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Protocol
 
@@ -30,12 +31,14 @@ def shipped_head(ranker: str) -> Head:
 
 
 class ShippedRanker:
-    def score(self, reading: Reading) -> Floats:
+    def score(self, reading: Reading, only: Iterable[int] | None = None) -> Floats:
+        """Given `only`, the other rows are left at zero."""
         scores = np.zeros(len(reading.texts))
-        models = [self.model(language) for language in reading.languages]
+        wanted = range(len(scores)) if only is None else only
+        models = {row: self.model(reading.languages[row]) for row in wanted}
         for name, encoder in ENCODER_OF.items():
             # A bare link or emoji holds no claim that a text model could see.
-            if rows := [r for r, m in enumerate(models) if m == name and words(reading.texts[r])]:
+            if rows := [r for r, m in models.items() if m == name and words(reading.texts[r])]:
                 head = shipped_head(name)
                 scores[rows] = head.probabilities(reading.layers(encoder, rows, head.depth))
         return scores

@@ -1,0 +1,129 @@
+"""Refitting the rankers on the desk's decisions, and using a refit only if it is better."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from claimdesk.arrays import Floats, Ints
+from claimdesk.desk import stored
+from claimdesk.desk.batch import Result
+from claimdesk.desk.decisions import DECISION, MATCH, Decisions
+from claimdesk.errors import InputError
+from claimdesk.ranking.ranker import ShippedRanker
+from claimdesk.ranking.refit import Refit, refitted_name
+
+FEWEST_OF_EACH = 10
+_FOLDS = 5
+# The share of resamples of the held-out decisions on which a refit must win.
+_SURE = 0.9
+
+# A claim that is skipped because it has been checked already says nothing of its worth.
+_LESSONS = f"""
+SELECT ranker, max(score), vector, value != 'skip' FROM facts f
+JOIN members ON claim_group = subject JOIN results USING (digest) JOIN vectors USING (digest)
+WHERE field = '{DECISION}' AND models = ? AND kind = '{stored.FEATURES}'
+GROUP BY subject, ranker
+HAVING value != 'skip' OR (NOT max(instr(matches, '"checked"')) AND NOT EXISTS (
+    SELECT 1 FROM facts WHERE subject = f.subject AND field LIKE '{MATCH}%' AND value = 'confirmed'
+)) ORDER BY subject
+"""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    ranker: str
+    wanted: int
+    skipped: int
+    before: float | None = None
+    """The shipped ranker's average precision on the decisions."""
+    after: float | None = None
+    """The refit's, with each decision scored by a refit that did not see it."""
+    refit: Refit | None = None
+    """None unless it is better by more than chance."""
+
+
+def propose(ranker: str, scores: Floats, features: Floats, labels: Ints) -> Proposal:
+    from sklearn.metrics import average_precision_score
+    from sklearn.model_selection import StratifiedKFold
+
+    counted = Proposal(ranker, int(labels.sum()), int(len(labels) - labels.sum()))
+    if min(counted.wanted, counted.skipped) < FEWEST_OF_EACH:
+        return counted
+    held_out = np.zeros(len(labels))
+    for seen, unseen in StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(scores, labels):
+        refit = Refit.fit(scores[seen], features[seen], labels[seen])
+        held_out[unseen] = refit.applied(scores[unseen], features[unseen])
+
+    def precisions(rows: Ints) -> list[float]:
+        return [float(average_precision_score(labels[rows], s[rows])) for s in (scores, held_out)]
+
+    before, after = precisions(np.arange(len(labels)))
+    resamples = np.random.default_rng(0).integers(len(labels), size=(200, len(labels)))
+    wins = np.mean([new > old for old, new in map(precisions, resamples)])
+    better = Refit.fit(scores, features, labels) if after > before and wins >= _SURE else None
+    return replace(counted, before=before, after=after, refit=better)
+
+
+@dataclass(frozen=True)
+class Learning:
+    """A refit is kept like a decision, so it is in the history and can be undone."""
+
+    decisions: Decisions
+    models: str
+
+    @property
+    def _subject(self) -> str:
+        return f"refit {self.models}"
+
+    def proposals(self) -> list[Proposal]:
+        with self.decisions.database.reading() as db:
+            lessons = db.execute(_LESSONS, [self.models]).fetchall()
+        found = []
+        for ranker in sorted({lesson[0] for lesson in lessons}):
+            _, scores, blobs, labels = zip(*(x for x in lessons if x[0] == ranker), strict=True)
+            features = stored.unpack_vectors(blobs)
+            found.append(propose(ranker, np.array(scores), features, np.array(labels)))
+        return found
+
+    def adopt(self, proposal: Proposal) -> int | None:
+        if proposal.refit is None:
+            raise InputError(
+                "That refit is not better than the shipped ranker. Decide more claims."
+            )
+        weights = json.dumps(proposal.refit.weights.round(5).tolist())
+        what = f"Refitted the {proposal.ranker} ranker"
+        return self.decisions.change(what, {(self._subject, proposal.ranker): weights})
+
+    def revert(self, ranker: str) -> int | None:
+        what = f"Went back to the shipped {ranker} ranker"
+        return self.decisions.change(what, {(self._subject, ranker): None})
+
+    def in_use(self) -> dict[str, Refit]:
+        with self.decisions.database.reading() as db:
+            rows = db.execute("SELECT field, value FROM facts WHERE subject = ?", [self._subject])
+            return {ranker: Refit(np.array(json.loads(weights))) for ranker, weights in rows}
+
+
+def refitted(
+    db: sqlite3.Connection,
+    found: Sequence[tuple[str, Result]],
+    refits: Mapping[str, Refit],
+    models: str,
+) -> list[Result]:
+    """Stored results under the refits in use. No post is encoded again."""
+    results = [result for _, result in found]
+    for ranker, refit in refits.items():
+        own = {row: digest for row, (digest, result) in enumerate(found) if result.model == ranker}
+        blobs = stored.vectors_of(db, own.values(), stored.FEATURES, models)
+        if rows := [row for row, digest in own.items() if digest in blobs]:
+            features = stored.unpack_vectors([blobs[own[row]] for row in rows])
+            scores = refit.applied(np.array([results[row].score for row in rows]), features)
+            for row, score in zip(rows, scores.round(6).tolist(), strict=True):
+                worthy = score >= ShippedRanker().threshold(results[row].language)
+                results[row] = replace(
+                    results[row], score=score, check_worthy=worthy, model=refitted_name(ranker)
+                )
+    return results

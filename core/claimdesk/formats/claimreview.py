@@ -1,0 +1,27 @@
+"""Fact-checks as schema.org's ClaimReview, which search engines read from a publisher's page."""
+
+import json
+from collections.abc import Iterable
+
+from claimdesk.records import FactCheck, web_address
+
+
+def _review(check: FactCheck) -> dict[str, object]:
+    review = {
+        "@context": "https://schema.org",
+        "@type": "ClaimReview",
+        "identifier": check.id,
+        "claimReviewed": check.claim,
+        "name": check.title,
+        "url": web_address(check.url or ""),
+        "datePublished": check.date,
+        "author": check.publisher and {"@type": "Organization", "name": check.publisher},
+        "reviewRating": check.verdict and {"@type": "Rating", "alternateName": check.verdict},
+    }
+    return {name: value for name, value in review.items() if value}
+
+
+def claim_reviews(checks: Iterable[FactCheck]) -> bytes:
+    """JSON-LD. `<` is escaped, as it will be pasted into a script element."""
+    text = json.dumps(list(map(_review, checks)), ensure_ascii=False, indent=1)
+    return text.replace("<", "\\u003c").encode() + b"\n"
