@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_desk
+from claimdesk.desk.background import shared_workspace
 from claimdesk.desk.batch import Result
 from claimdesk.formats import limits
 from claimdesk.lab.influence import MOST_WORDS, Influence, word_influences
@@ -26,8 +26,9 @@ MOST_PARSED = 300
 
 
 @st.cache_resource(max_entries=32, show_spinner="Scoring…")
-def scored(text: str) -> tuple[Result, list[Influence]]:
-    return shared_desk().rank([text])[0], word_influences(shared_desk(), text)
+def scored(text: str, version: tuple[int, int]) -> tuple[Result, list[Influence]]:
+    desk = shared_workspace().refitted_desk()
+    return desk.rank([text])[0], word_influences(desk, text)
 
 
 @st.cache_resource(max_entries=32, show_spinner="Parsing…")
@@ -91,7 +92,7 @@ def explain_post() -> None:
     if not text.strip():
         st.info("Paste a post above, or select one on the Triage page.")
         return
-    result, influences = scored(text)
+    result, influences = scored(text, shared_workspace().version())
     language = LANGUAGES.get(result.language)
     ours, theirs, moving = st.columns([1, 1.3, 3.5], gap="medium")
     ours.metric("The desk's score", f"{result.score:.0%}", border=True)

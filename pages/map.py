@@ -22,7 +22,7 @@ def projected(opened: OpenBatch, key: str, with_training: bool) -> tuple[pd.Data
     """Computed once for each batch and space."""
     kept: dict[tuple[str, str, bool], tuple[pd.DataFrame, Floats]]
     kept = st.session_state.setdefault("maps", {})
-    if (opened.key, key, with_training) not in kept:
+    if (opened.load, key, with_training) not in kept:
         space = SPACES[key]
         posts = opened.batch.filter(languages=[space.language] if space.language else []).results[
             :MOST_POSTS
@@ -44,9 +44,9 @@ def projected(opened: OpenBatch, key: str, with_training: bool) -> tuple[pd.Data
         own = [(r.text, r.score, maps.OWN, language_name(r.language)) for r in posts]
         points = pd.DataFrame([*rows, *own], columns=["text", "Score", "Label", "Language"])
         points[["x", "y", "z"]] = projection.points
-        kept = st.session_state["maps"] = {k: v for k, v in kept.items() if k[0] == opened.key}
-        kept[opened.key, key, with_training] = points, projection.variance
-    return kept[opened.key, key, with_training]
+        kept = st.session_state["maps"] = {k: v for k, v in kept.items() if k[0] == opened.load}
+        kept[opened.load, key, with_training] = points, projection.variance
+    return kept[opened.load, key, with_training]
 
 
 def map_batch(opened: OpenBatch) -> None:
@@ -81,7 +81,7 @@ def map_batch(opened: OpenBatch) -> None:
         theme=None,
         config=CONFIG,
         on_select="rerun",
-        key=f"map_{opened.key}_{key}_{with_training}_{colour_by}_{dimensions}",
+        key=f"map_{opened.load}_{key}_{with_training}_{colour_by}_{dimensions}",
     )
     side.plotly_chart(maps.variance_curve(variance), theme=None, config=CONFIG)
     placed = int((points["Label"] == maps.OWN).sum())
@@ -151,7 +151,7 @@ def map_post(opened: OpenBatch) -> None:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Map", anchor=False, width="content")
     st.caption("Where posts lie among each other, and among the fact-checks.")
-if opened := open_batch():
+if (opened := open_batch()) and opened.batch:
     batch, post = st.tabs(
         ["The batch", "One post and its claims"], on_change="rerun", key="map_tab"
     )

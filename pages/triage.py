@@ -6,10 +6,16 @@ from claimdesk.desk.background import shared_desk, shared_imports
 from claimdesk.formats.columns import POSTS
 from claimdesk.formats.posts import paste_posts, read_posts
 from pages.parts import results
+from pages.parts.acting import show_refusal
+from pages.parts.batches import saved_batches, show_work
+from pages.parts.claims import show_queue
 from pages.parts.frame import literal, refusals
 from pages.parts.imports import show_imports
 from pages.parts.session import OpenBatch, open_batch, triage, triage_sample
 from pages.parts.upload import show_report, take_file
+
+# From this many, a batch opens as a queue of claims.
+MANY_POSTS = 100
 
 
 def ask_for_posts() -> None:
@@ -39,19 +45,24 @@ def ask_for_posts() -> None:
 
 
 def say_what_is_open(opened: OpenBatch) -> None:
-    report = opened.posts.report
+    report = opened.report
     if report.skipped or report.warnings:
         with st.expander(
             f"Notes on {literal(report.name)}: {len(report.skipped):,} skipped, "
             f"{len(report.warnings)} warnings"
         ):
             show_report(report)
-    if not opened.is_sample and opened.library_revision != opened.desk.library.revision:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info("The library has changed since these posts were matched.")
-            again = st.button("Match again")
-        if again:
-            triage(opened.posts)
+
+
+def show_results(opened: OpenBatch) -> None:
+    if view == "Claims":
+        show_queue(opened)
+        return
+    results.show_summary(opened.batch)
+    if shown := results.filtered(opened):
+        results.show_detail(opened, results.selected_in_table(opened, shown))
+    else:
+        st.info("No post passes these filters. Clear one of them.")
 
 
 opened = open_batch()
@@ -65,7 +76,20 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "and it is kept apart from your library."
         )
     else:
-        st.caption(f"Results for {literal(opened.posts.report.name)}")
+        saved = opened.saved
+        known = saved.state == "done" and saved.scored < saved.size
+        counted = f", {saved.scored:,} newly scored" if known else ""
+        st.caption(f"{literal(saved.name)}: {saved.size:,} posts{counted}")
+    view = opened and st.segmented_control(
+        "View",
+        ["Posts", "Claims"],
+        default="Claims" if opened.saved.size >= MANY_POSTS else "Posts",
+        required=True,
+        label_visibility="collapsed",
+        key=f"{opened.key}_view",
+        persist_state="session",
+    )
+    saved_batches(opened)
     sample = st.button("Try the sample", icon=":material/science:")
 if sample:
     with refusals():
@@ -89,8 +113,8 @@ else:
     with st.expander("Triage other posts", icon=":material/add:", key=f"{opened.key}_input"):
         ask_for_posts()
     say_what_is_open(opened)
-    results.show_summary(opened.batch)
-    if shown := results.filtered(opened):
-        results.show_detail(opened, results.selected_in_table(opened, shown))
-    else:
-        st.info("No post passes these filters. Clear one of them.")
+    with st.container():
+        show_work(opened)
+    show_refusal()
+    if opened.batch:
+        show_results(opened)

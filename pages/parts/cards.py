@@ -6,16 +6,11 @@ from html import escape
 import streamlit as st
 
 from claimdesk.desk.batch import Result
+from claimdesk.desk.queue import Entry
 from claimdesk.matching.highlights import Pieces, highlights
-from claimdesk.matching.results import Match, Status
+from claimdesk.matching.results import STATUS_NAMES, Match
 from claimdesk.records import FactCheck, web_address
 from claimdesk.text.language import is_right_to_left, language_name
-
-STATUS_NAMES: dict[Status, str] = {
-    "new": "New",
-    "possible": "Possible match",
-    "checked": "Already checked",
-}
 
 
 def table_text(text: str) -> str:
@@ -92,14 +87,8 @@ def show_matches(matches: Iterable[Match], post: str | None = None) -> None:
         st.html("".join(cards))
 
 
-def show_post(result: Result, copies: int = 1) -> None:
+def _post_card(result: Result, top: str, close: Match | None) -> None:
     post = result.post
-    top = _facts(
-        _badge(STATUS_NAMES[result.status], result.status) if result.status else "",
-        _fact(result.score is not None and f"check-worthiness {result.score:.0%}"),
-        _fact(language_name(result.language)),
-        _fact(copies > 1 and f"{copies:,} copies in this batch"),
-    )
     bottom = _facts(
         _fact(post.author),
         _fact(post.date),
@@ -107,7 +96,28 @@ def show_post(result: Result, copies: int = 1) -> None:
         _fact(post.id and f"id {post.id}"),
         _link(post.link, "Open the post"),
     )
-    close = result.best if result.status != "new" else None
     pieces = highlights(post.text, close.fact_check)[0] if close else None
     body = top + text_block(post.text, pieces=pieces) + bottom + _warnings(result.notes)
     st.html(f'<div class="cd-card cd-post">{body}</div>')
+
+
+def show_post(result: Result, copies: int = 1) -> None:
+    top = _facts(
+        _badge(STATUS_NAMES[result.status], result.status) if result.status else "",
+        _fact(result.score is not None and f"check-worthiness {result.score:.0%}"),
+        _fact(language_name(result.language)),
+        _fact(copies > 1 and f"one of {copies:,} posts with this claim"),
+    )
+    _post_card(result, top, result.best if result.status != "new" else None)
+
+
+def show_claim_card(entry: Entry, badges: Iterable[str]) -> None:
+    group = entry.group
+    top = _facts(
+        *(_badge(badge, None) for badge in badges),
+        _fact(f"check-worthiness {group.score:.0%}"),
+        _fact(f"{group.size:,} post{'s' * (group.size > 1)}"),
+        _fact(group.size > 1 and group.reach is not None and f"total reach {group.reach:,}"),
+        _fact(f"since {entry.sightings.first}"),
+    )
+    _post_card(group.lead, top, entry.best)

@@ -30,7 +30,9 @@ def refusals() -> Iterator[None]:
 @contextmanager
 def frame() -> Iterator[None]:
     # A Material icon here, or none, would be fetched from Google's servers.
-    st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
+    st.set_page_config(
+        page_icon=str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state="collapsed"
+    )
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "style.css")
     with refusals():

@@ -11,13 +11,13 @@ import streamlit as st
 
 from claimdesk.desk.batch import Batch, Result
 from claimdesk.formats.exports import EXPORTS, Export
+from claimdesk.matching.results import STATUS_NAMES
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS
 from pages.parts import colours
-from pages.parts.cards import STATUS_NAMES, show_matches, show_post, table_text
+from pages.parts.cards import show_matches, show_post, table_text
+from pages.parts.paging import ROW_HEIGHT, last_clicked, page_of
 from pages.parts.session import OpenBatch
-
-_ROW_HEIGHT = 35
 
 
 def rating_name(rating: str) -> str:
@@ -87,7 +87,7 @@ def filtered(opened: OpenBatch) -> Batch:
         statuses = choose("Status", STATUS_NAMES)
         languages = choose(
             "Language",
-            {code: language_name(code) for code in sorted({r.language for r in opened.batch})},
+            {code: language_name(code) for code in opened.languages},
         )
         ratings = choose(
             "Verdict of the match", {rating: rating_name(rating) for rating in RATINGS}
@@ -106,7 +106,7 @@ def filtered(opened: OpenBatch) -> Batch:
         with st.popover("Download", icon=":material/download:", disabled=not shown):
             st.caption(f"The {len(shown):,} posts that pass the filters")
             for ending, export in EXPORTS.items():
-                content = partial(_exported, export, shown)
+                content = partial(_exported, export, opened, shown)
                 st.download_button(
                     export.label,
                     content,
@@ -118,8 +118,9 @@ def filtered(opened: OpenBatch) -> Batch:
     return shown
 
 
-def _exported(export: Export, batch: Batch) -> bytes:
-    return export.to_bytes(batch.records())
+def _exported(export: Export, opened: OpenBatch, shown: Batch) -> bytes:
+    queue = opened.queue.decided(opened.workspace.decisions().facts())
+    return export.to_bytes(queue.records(shown))
 
 
 def _rows(results: Iterable[Result]) -> pd.DataFrame:
@@ -141,15 +142,16 @@ def _rows(results: Iterable[Result]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def selected_in_table(opened: OpenBatch, shown: Batch) -> Result:
+def selected_in_table(opened: OpenBatch, passing: Batch) -> Result:
     """The ranked table, and the row that is selected: the first, until another is."""
-    column = st.column_config
+    column, grid = st.column_config, st.container()
+    shown = page_of(passing.results, opened.key)
     ranks = [result.rank for result in shown]
     remembered = st.session_state.get(f"{opened.key}_selected")
-    selection = st.dataframe(
+    selection = grid.dataframe(
         _rows(shown),
         hide_index=True,
-        height=_ROW_HEIGHT * (min(len(shown), 8) + 1) + 3,
+        height=ROW_HEIGHT * (min(len(shown), 8) + 1) + 3,
         on_select="rerun",
         selection_mode=["single-row", "single-cell"],
         # A new key for each set of rows, or a selection would pass to whatever took its place.
@@ -180,11 +182,9 @@ def selected_in_table(opened: OpenBatch, shown: Batch) -> Result:
             ),
         },
     )["selection"]
-    # A cell and a row can both be selected, and the later click counts.
-    now = {("cell", row) for row, _ in selection["cells"]} | {("row", r) for r in selection["rows"]}
-    picked = [row for _, row in now - st.session_state.get(f"{opened.key}_clicked", set())]
-    st.session_state[f"{opened.key}_clicked"] = now
-    result = shown[picked[0] if picked else ranks.index(remembered) if remembered in ranks else 0]
+    clicked = last_clicked(selection["rows"], selection["cells"], opened.key)
+    kept = ranks.index(remembered) if remembered in ranks else 0
+    result = shown[kept if clicked is None else clicked]
     st.session_state[f"{opened.key}_selected"] = result.rank
     return result
 

@@ -1,55 +1,136 @@
-"""What a visitor has open. It outlives a change of page."""
+"""What a visitor has open. It outlives a change of page, and the store outlives the visit."""
 
 import uuid
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_desk
+from claimdesk.desk.background import shared_desk, shared_workspace
 from claimdesk.desk.batch import Batch
 from claimdesk.desk.front import Desk
+from claimdesk.desk.queue import Queue
+from claimdesk.desk.store import SavedBatch
+from claimdesk.desk.workspace import Workspace
+from claimdesk.errors import InputError
 from claimdesk.formats.posts import Posts
+from claimdesk.formats.table import Report
+from claimdesk.matching.library import Library
 from pages.parts.frame import progress_bar
+
+# A few posts are done within this time, and then show with no progress bar.
+_BRIEF_SECONDS = 2
 
 
 @dataclass(frozen=True)
 class OpenBatch:
-    posts: Posts
-    batch: Batch
-    desk: Desk
-    library_revision: int
-    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    workspace: Workspace
+    saved: SavedBatch
+    """As it was when the results were loaded."""
+    version: tuple[int, int]
+    report: Report
+    queue: Queue
+    """Without decisions, which are read afresh each time."""
+    load: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @classmethod
+    def read(cls, workspace: Workspace, number: int) -> "OpenBatch":
+        saved, version = workspace.store.batch(number), workspace.version()
+        report = workspace.store.report(number)
+        return cls(workspace, saved, version, report, workspace.queue(number, decided=False))
+
+    @property
+    def key(self) -> str:
+        return f"{'sample' if self.is_sample else 'batch'}{self.saved.id}"
+
+    @property
+    def batch(self) -> Batch:
+        return self.queue.batch
+
+    @property
+    def desk(self) -> Desk:
+        return self.workspace.desk
 
     @property
     def is_sample(self) -> bool:
-        return self.desk is not shared_desk()
+        return self.workspace is not shared_workspace()
 
     @cached_property
     def copies(self) -> Counter[str | None]:
         return Counter(result.group for result in self.batch)
 
+    @cached_property
+    def languages(self) -> list[str]:
+        return sorted({result.language for result in self.batch})
+
+    def is_behind(self, now: SavedBatch) -> bool:
+        """Work under way changes the page only once it has first results, and when it stops."""
+        if now.state == "working":
+            return not self.batch and now.done > 0
+        return now != self.saved
+
+
+def show_batch(workspace: Workspace, number: int) -> None:
+    with st.spinner("Opening the batch…"):
+        st.session_state["open_batch"] = OpenBatch.read(workspace, number)
+
+
+def close_batch() -> None:
+    st.session_state.pop("open_batch", None)
+    st.query_params.pop("batch", None)
+
 
 def open_batch() -> OpenBatch | None:
+    """Up to date with the store. Its number is in the address, so that a reload finds it again."""
     opened: OpenBatch | None = st.session_state.get("open_batch")
-    return opened
+    asked = st.query_params.get("batch", "")
+    if opened is None and not (asked.isdecimal() and len(asked) < 19):
+        return None
+    workspace, number = (
+        (opened.workspace, opened.saved.id) if opened else (shared_workspace(), int(asked))
+    )
+    try:
+        workspace.keep_up(number)
+        now = workspace.store.batch(number)
+    except InputError as error:
+        close_batch()
+        st.warning(str(error))
+        return None
+    if opened is None or opened.is_behind(now) or opened.version != workspace.version():
+        show_batch(workspace, number)
+    current: OpenBatch = st.session_state["open_batch"]
+    if current.is_sample:
+        st.query_params.pop("batch", None)
+    elif asked != str(number):
+        st.query_params["batch"] = str(number)
+    return current
 
 
-def triage(posts: Posts, desk: Desk | None = None) -> None:
-    """Score and match the posts, and show them. This is the only place that does."""
-    desk = desk or shared_desk()
-    revision = desk.library.revision
-    with progress_bar("Loading the models") as progress:
-        batch = desk.triage(posts, progress=progress)
-    st.session_state["open_batch"] = OpenBatch(posts, batch, desk, revision)
+def triage(posts: Posts, workspace: Workspace | None = None) -> None:
+    """Save the posts, start the work on them, and show what there is."""
+    workspace = workspace or shared_workspace()
+    with st.spinner("Saving the posts…"):
+        number = workspace.save(posts)
+        workspace.start(number).join(_BRIEF_SECONDS)
+    show_batch(workspace, number)
     st.rerun()
 
 
 def triage_sample() -> None:
+    """In a desk of its own, which goes when the visitor does."""
     with progress_bar("Opening the sample") as progress:
-        desk, posts = shared_desk().sample(progress)
-    triage(posts, desk)
+        fictional, posts = shared_desk().sample(progress)
+        folder = st.session_state.setdefault("sample_folder", TemporaryDirectory())
+        library = Library(Path(folder.name) / uuid.uuid4().hex / "library.sqlite")
+        workspace = Workspace(Desk(library, fictional.encoders, fictional.ranker))
+        workspace.desk.add(fictional.library.fact_checks(), "fictional sample", progress)
+        number = workspace.save(posts)
+        workspace.work(number, progress)
+    show_batch(workspace, number)
+    st.rerun()
 
 
 def ask_for_batch() -> None:

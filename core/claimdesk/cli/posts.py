@@ -87,7 +87,7 @@ def _saved(
         saved = workspace.store.batch(batch)
         if arguments.save or arguments.name:
             say(
-                f"Saved as batch {batch}: {saved.size:,} posts, {saved.scored:,} texts not seen before."
+                f"Saved as batch {batch}: {saved.size:,} posts, {saved.scored:,} of them newly scored."
             )
         else:
             workspace.store.delete(batch)

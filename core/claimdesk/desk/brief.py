@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from claimdesk.desk.queue import UNDECIDED, Entry, Queue, Weights
+from claimdesk.desk.queue import BADGES, UNDECIDED, Entry, Queue, Weights
 from claimdesk.desk.store import SavedBatch
 from claimdesk.matching.results import STATUS_NAMES, Match
 from claimdesk.text.language import is_right_to_left
@@ -32,7 +32,7 @@ def _text(text: str, style: str = "") -> str:
 def _bars(title: str, counts: Mapping[str, int], height: int) -> str:
     tallest = max(1, *counts.values())
     bars = (
-        f'<span>{count:,}<i style="height:{height * count / tallest:.0f}px"></i>{escape(name)}</span>'
+        f'<span>{count:,}<i style="height:{height * count // tallest}px"></i>{escape(name)}</span>'
         for name, count in counts.items()
     )
     return (
@@ -43,7 +43,8 @@ def _bars(title: str, counts: Mapping[str, int], height: int) -> str:
 def _match(match: Match) -> str:
     check = match.fact_check
     link = f' · <a href="{escape(check.link)}" rel="noreferrer">source</a>' if check.link else ""
-    label = f'<p class="quiet"><b><bdi>{escape(check.label)}</bdi></b> {escape(check.date or "")}{link}</p>'
+    verdict = f"<b><bdi>{escape(check.label)}</bdi></b> {escape(check.date or '')}"
+    label = f'<p class="quiet">{verdict}{link}</p>'
     warnings = "".join(_text(warning, "quiet warning") for warning in match.warnings)
     return f'<div class="match">{label}{_text(check.claim)}{warnings}</div>'
 
@@ -90,7 +91,7 @@ def brief_html(saved: SavedBatch, queue: Queue, weights: Weights | None = None) 
         entries = [
             entry
             for entry in queue.listed(status, weights=weights)
-            if entry.decision in (UNDECIDED, "check") or "Debunked, and back" in entry.badges
+            if entry.decision in (UNDECIDED, "check") or BADGES[-1] in entry.badges
         ]
         parts.append(_section(title, entries))
     head = f'<meta charset="utf-8"><title>Morning brief</title><style>{_STYLE}</style>'

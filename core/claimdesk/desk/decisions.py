@@ -1,4 +1,4 @@
-"""What analysts decide, with who and when. Each step can be undone, and none overwrites unseen work."""
+"""What analysts decide, with who and when. Each step can be undone."""
 
 import getpass
 import json
@@ -65,7 +65,7 @@ def _claims(groups: Collection[str]) -> str:
 
 @dataclass(frozen=True)
 class Decisions:
-    """One analyst's hand on the store. Each change returns its step, or None if it changed nothing."""
+    """One analyst's hand on the store. A change returns its step, or None if it did nothing."""
 
     database: Database
     who: str
@@ -112,7 +112,7 @@ class Decisions:
         return self.change("Finished the check", changes, [group])
 
     def merge(self, groups: Sequence[str]) -> int | None:
-        """Into the first. Where their decisions differ the earlier group's holds; notes are joined."""
+        """Into the first. Of two decisions the earlier group's holds, and notes are joined."""
         if len(set(groups)) < 2:
             raise InputError("Select two claims or more to merge.")
         with self.database.writing() as db:

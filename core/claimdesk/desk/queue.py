@@ -12,6 +12,7 @@ from claimdesk.matching.results import STATUSES, Match, Status
 from claimdesk.records import FactCheck
 
 UNDECIDED = "open"
+BADGES = ("First seen", "Growing", "Debunked, back")
 _GROWING = 0.3
 _MATCHES = 5
 
@@ -71,12 +72,9 @@ class Entry:
         seen, check = self.sightings, self.best and self.best.fact_check
         debunked = self.status == "checked" and check and check.rating in ("false", "misleading")
         since = bool(check and check.date and max(seen.days, default="") > check.date)
-        marks = {
-            "First seen": not seen.seen_before,
-            "Growing": self.growth >= _GROWING,
-            "Debunked, and back": debunked and seen.fresh and (seen.seen_before or since),
-        }
-        return [name for name, holds in marks.items() if holds]
+        back = debunked and seen.fresh and (seen.seen_before or since)
+        holding = (not seen.seen_before, self.growth >= _GROWING, back)
+        return [name for name, holds in zip(BADGES, holding, strict=True) if holds]
 
     def decided(self, facts: Mapping[str, str], checks: Mapping[str, FactCheck]) -> "Entry":
         entry = replace(self, facts=facts)

@@ -83,7 +83,7 @@ class Work:
         self._groups = _Groups(self._models)
 
     def run(self, progress: Progress = silent, wait: bool = True) -> None:
-        """If another thread or process has the batch, wait for it, or with `wait=False` leave it."""
+        """If another worker has the batch, wait for it, or with `wait=False` leave it."""
         folder = self._store.database.path.parent / "locks"
         folder.mkdir(exist_ok=True)
         try:

@@ -1,0 +1,161 @@
+"""Decisions: their history, what the ranker can learn from them, and what the desk misses."""
+
+from functools import partial
+
+import streamlit as st
+
+from claimdesk.desk.background import shared_workspace
+from claimdesk.desk.decisions import Decisions
+from claimdesk.desk.learning import FEWEST_OF_EACH, Proposal
+from claimdesk.desk.misses import Review
+from claimdesk.desk.workspace import OWN_CHECKS
+from claimdesk.formats.claimreview import claim_reviews
+from pages.parts.access import ask_for_name
+from pages.parts.acting import act, show_refusal, undo_button
+from pages.parts.cards import show_post, table_text
+from pages.parts.session import ask_for_batch, open_batch
+
+opened = open_batch()
+workspace = opened.workspace if opened else shared_workspace()
+
+
+def show_history() -> None:
+    steps = workspace.decisions().history()
+    if not steps:
+        st.info("Nothing has been decided yet. On the Triage page, switch to Claims.")
+        return
+    rows = [
+        {
+            "When": step.at[:19].replace("T", " "),
+            "Who": step.who,
+            "What": step.what + " (undone)" * step.undone,
+            "Claim": table_text(step.text or ""),
+        }
+        for step in steps
+    ]
+    picked = st.dataframe(
+        rows,
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="single-row",
+        key=f"history_{steps[0].id}",
+        column_config={"Claim": st.column_config.TextColumn(width=640)},
+    )["selection"]["rows"]
+    with st.container(horizontal=True):
+        change = partial(Decisions.undo, step=steps[picked[0]].id) if picked else None
+        st.button(
+            "Undo the ticked step",
+            disabled=not picked,
+            on_click=act,
+            args=[workspace, None, change],
+        )
+        if checks := workspace.desk.library.fact_checks(OWN_CHECKS):
+            st.download_button(
+                f"ClaimReview of the finished checks ({len(checks):,})",
+                partial(claim_reviews, checks),
+                "claimreview.json",
+                "application/ld+json",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+
+
+def show_proposal(proposal: Proposal) -> None:
+    st.subheader(f"The {proposal.ranker.capitalize()} ranker", anchor=False)
+    st.caption(f"{proposal.wanted:,} claims to check or done, and {proposal.skipped:,} skipped.")
+    if proposal.before is None or proposal.after is None:
+        st.info(f"It needs at least {FEWEST_OF_EACH} of each.")
+        return
+    with st.container(horizontal=True):
+        st.metric("Average precision as shipped", f"{proposal.before:.2f}", border=True, width=260)
+        gain = f"{proposal.after - proposal.before:+.2f}"
+        st.metric(
+            "Refitted, on unseen decisions", f"{proposal.after:.2f}", gain, border=True, width=260
+        )
+    if proposal.refit is None:
+        st.info(
+            "The refit is not clearly better, so it is not offered. Try again after more decisions."
+        )
+    elif st.button("Use the refit", f"use_{proposal.ranker}", type="primary"):
+        act(workspace, None, lambda decisions: workspace.learning(decisions.who).adopt(proposal))
+        del st.session_state["proposals"]
+        st.rerun()
+
+
+def revert(ranker: str, decisions: Decisions) -> int | None:
+    return workspace.learning(decisions.who).revert(ranker)
+
+
+def show_learning() -> None:
+    st.caption(
+        "Claims marked check or done teach the ranker what you want, and skipped ones what you do not."
+    )
+    for ranker in workspace.learning().in_use():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.success(f"The {ranker.capitalize()} ranker is refitted to this desk.")
+            arguments = [workspace, None, partial(revert, ranker)]
+            st.button("Revert", f"revert_{ranker}", on_click=act, args=arguments)
+    if st.button("Refit on the decisions"):
+        with st.spinner("Refitting…"):
+            st.session_state["proposals"] = workspace, workspace.learning().proposals()
+    owner, proposals = st.session_state.get("proposals", (None, []))
+    if owner is workspace:
+        for proposal in proposals:
+            show_proposal(proposal)
+        if not proposals:
+            st.info("There are no decisions to learn from yet.")
+
+
+def show_misses() -> None:
+    if opened is None:
+        ask_for_batch()
+        return
+    review = partial(Review, opened.saved.id, opened.batch)
+    state = review(workspace.decisions())
+    st.caption(
+        f"{len(state.low_ranked):,} posts of the open batch were not marked check-worthy. Judge "
+        "some, drawn at random, to estimate how many should have been."
+    )
+    if estimate := state.estimate():
+        st.info(
+            f"About **{estimate.missed:,.0f}** are missed (95% interval: {estimate.low:,.0f} to "
+            f"{estimate.high:,.0f}). You found {estimate.worth_checking:,} in {estimate.reviewed:,}."
+        )
+    if not (post := state.next_post()):
+        st.success("There are no more to review.")
+        return
+    show_post(post)
+
+    def answer(worthy: bool, decisions: Decisions) -> int | None:
+        return review(decisions).answer(post, worthy)
+
+    seen = workspace.decisions().facts().step
+    with st.container(horizontal=True):
+        for label, shortcut, worthy in (
+            ("Worth checking", "Y", True),
+            ("Not worth it", "N", False),
+        ):
+            st.button(
+                label,
+                shortcut=shortcut,
+                on_click=act,
+                args=[workspace, seen, partial(answer, worthy)],
+            )
+        undo_button(workspace)
+
+
+VIEWS = {"History": show_history, "Teach the ranker": show_learning, "What is missed": show_misses}
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Decisions", anchor=False, width="content")
+    st.caption(
+        "On the fictional sample." if opened and opened.is_sample else "Who decided what, and when."
+    )
+    ask_for_name()
+show_refusal()
+for tab, show in zip(
+    st.tabs(list(VIEWS), on_change="rerun", key="decisions_tab"), VIEWS.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show()

@@ -1,0 +1,55 @@
+"""Signing in, on a desk that asks for it."""
+
+import streamlit as st
+
+from claimdesk.desk.decisions import system_user
+from claimdesk.errors import ClaimdeskError
+from claimdesk.sharing import SignIn
+from pages.parts.frame import literal
+
+
+def _is_allowed(sign_in: SignIn) -> bool:
+    return bool(st.user.get("is_logged_in")) and sign_in.admits(
+        st.user.get("email"), st.user.get("email_verified")
+    )
+
+
+def admitted() -> bool:
+    """If not, this has drawn the whole page."""
+    sign_in = SignIn.in_force()
+    if sign_in is None:
+        return True
+    if _is_allowed(sign_in):
+        with st.sidebar:
+            st.caption(literal(f"Signed in as {analyst()}"))
+            st.button("Sign out", on_click=st.logout)
+        return True
+    st.title("Claimdesk", anchor=False)
+    if st.user.get("is_logged_in"):
+        st.error(literal(f"{st.user.get('email')} may not use this desk. Ask whoever runs it."))
+        st.button("Sign out", on_click=st.logout)
+    else:
+        st.write("This desk is shared. Sign in to use it.")
+        st.button("Sign in", on_click=st.login, type="primary")
+    return False
+
+
+def analyst() -> str:
+    """The name that goes into the history."""
+    if sign_in := SignIn.in_force():
+        if not _is_allowed(sign_in):
+            raise ClaimdeskError("You may not use this desk.")
+        return str(st.user["email"])
+    return str(st.session_state.get("analyst", "")).strip() or system_user()
+
+
+def ask_for_name() -> None:
+    if SignIn.in_force() is None:
+        st.text_input(
+            "Your name, for the history",
+            placeholder=system_user(),
+            max_chars=60,
+            key="analyst",
+            persist_state="session",
+            width=260,
+        )

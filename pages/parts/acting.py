@@ -1,0 +1,47 @@
+"""Making a change from a button, and saying what came of it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from claimdesk.desk.decisions import Decisions
+from claimdesk.desk.workspace import Workspace
+from claimdesk.errors import ClaimdeskError
+from pages.parts.access import analyst
+from pages.parts.frame import literal
+
+
+def _own_steps(workspace: Workspace) -> list[int]:
+    steps: list[int] = st.session_state.setdefault(f"steps {workspace.store.database.path}", [])
+    return steps
+
+
+def act(
+    workspace: Workspace, seen: int | None, change: Callable[[Decisions], object], typed: str = ""
+) -> None:
+    """A callback. `seen` is the step that the page showed; `typed` is given back on a refusal."""
+    try:
+        step = change(workspace.decisions(analyst(), seen))
+    except ClaimdeskError as error:
+        lost = st.session_state.get(typed) if typed else None
+        st.session_state["refused"] = f"{error} You wrote: {lost}" if lost else str(error)
+    else:
+        if isinstance(step, int):
+            _own_steps(workspace).append(step)
+
+
+def undo_button(workspace: Workspace) -> None:
+    """It takes back this visitor's own steps, the latest first."""
+    steps = _own_steps(workspace)
+
+    def undo(decisions: Decisions) -> None:
+        if steps:
+            decisions.undo(steps.pop())
+
+    st.button("Undo", shortcut="U", disabled=not steps, on_click=act, args=[workspace, None, undo])
+
+
+def show_refusal() -> None:
+    with st.container():
+        if message := st.session_state.pop("refused", None):
+            st.error(literal(message), icon=":material/error:")

@@ -1,0 +1,143 @@
+"""One claim of the queue: its clearest post, matches, note, history and members."""
+
+from datetime import date
+from functools import partial
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from claimdesk.desk.decisions import Decisions
+from claimdesk.desk.queue import UNDECIDED, Entry
+from claimdesk.matching.results import Match
+from claimdesk.records import FactCheck
+from pages.parts import colours
+from pages.parts.acting import act
+from pages.parts.cards import show_claim_card, show_matches, table_text
+from pages.parts.paging import ROW_HEIGHT, page_of
+from pages.parts.session import OpenBatch
+
+
+def _match(opened: OpenBatch, entry: Entry, match: Match, seen: int, first: bool) -> None:
+    show_matches([match], entry.group.lead.text)
+    keys = [check.key for check in (match.fact_check, *match.also)]
+    judged = entry.judgement(match)
+    choices = [("Same claim", True, "M"), ("Not the same", False, "X")]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, right, shortcut in [("Take that back", None, "")] if judged else choices:
+            change = partial(Decisions.judge_match, group=entry.key, keys=keys, right=right)
+            st.button(
+                label,
+                f"{label}_{keys[0]}",
+                shortcut=shortcut if first and shortcut else None,
+                on_click=act,
+                args=[opened.workspace, seen, change],
+            )
+        if judged:
+            st.caption(f"This match was {judged}.")
+
+
+def _note(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    key = f"note_{entry.key}_{hash(entry.note)}"
+
+    def save(decisions: Decisions) -> int | None:
+        return decisions.note(entry.key, st.session_state[key])
+
+    with st.form(f"form_{key}", border=False):
+        st.text_area("Note", entry.note, height=70, key=key, label_visibility="collapsed")
+        st.form_submit_button(
+            "Save the note", on_click=act, args=(opened.workspace, seen, save, key)
+        )
+
+
+def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    results = page_of(entry.group.results, f"members_{entry.key}")
+    table = pd.DataFrame(
+        {"Post": table_text(r.text), "Author": r.post.author, "Date": r.post.date} for r in results
+    )
+    rows = st.dataframe(
+        table,
+        hide_index=True,
+        height=ROW_HEIGHT * (min(len(results), 6) + 1) + 3,
+        on_select="rerun",
+        key=f"members_{opened.load}_{entry.key}_{results[0].rank}",
+        placeholder="",
+        column_config={"Post": st.column_config.TextColumn(width=380)},
+    )["selection"]["rows"]
+    change = partial(Decisions.split, group=entry.key, texts=[results[row].text for row in rows])
+    arguments = [opened.workspace, seen, change]
+    st.button("Split off the ticked posts", disabled=not rows, on_click=act, args=arguments)
+
+
+def _over_time(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    days = pd.DataFrame(sorted(entry.sightings.days.items()), columns=["Day", "Posts"])
+    title = f"{days['Posts'].sum():,} posts since {entry.sightings.first}, in all batches so far"
+    chart = (
+        alt.Chart(days, title=alt.Title(title, fontSize=13))
+        .mark_bar(color=colours.BLUE)
+        .encode(
+            alt.X("utcyearmonthdate(Day):T").title("Day").axis(format="%d %b", labelOverlap=True),
+            alt.Y("Posts:Q").axis(tickMinStep=1),
+            tooltip=["Posts:Q"],
+        )
+    )
+    st.altair_chart(chart, height=220)
+
+
+def _finish(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    keys = {name: f"finish_{name}_{entry.key}" for name in ("claim", "verdict", "title", "url")}
+    keys["publisher"] = "publisher"
+
+    def finish(decisions: Decisions) -> None:
+        typed = {name: st.session_state[key].strip() or None for name, key in keys.items()}
+        check = FactCheck(**typed | {"claim": typed["claim"] or "", "date": str(date.today())})
+        opened.workspace.finish(entry.key, check, decisions)
+        st.toast("Added to the library. Its ClaimReview is on the Decisions page.")
+
+    with st.form(f"finish_{entry.key}", border=False):
+        st.text_area(
+            "The claim, as you checked it", entry.group.lead.text, height=70, key=keys["claim"]
+        )
+        with st.container(horizontal=True):
+            st.text_input("Verdict", placeholder="False", key=keys["verdict"])
+            st.text_input("Publisher", key=keys["publisher"], persist_state="session")
+        with st.container(horizontal=True):
+            st.text_input("Title", key=keys["title"])
+            st.text_input("Link", key=keys["url"])
+        st.form_submit_button(
+            "Add to the library",
+            type="primary",
+            on_click=act,
+            args=(opened.workspace, seen, finish),
+        )
+
+
+def _history(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    steps = opened.workspace.decisions().history(entry.key, 30)
+    for step in steps:
+        st.text(f"{step.at[:16].replace('T', ' ')}  {step.who}: {step.what}")
+    if not steps:
+        st.caption("No one has decided anything about this claim.")
+
+
+_VIEWS = {
+    "Note": _note,
+    "Posts": _members,
+    "Over time": _over_time,
+    "Finish the check": _finish,
+    "History": _history,
+}
+
+
+def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    show_claim_card(
+        entry, entry.badges + [f"Decision: {entry.decision}"] * (entry.decision != UNDECIDED)
+    )
+    with st.container():
+        for number, match in enumerate(entry.matches[:3]):
+            _match(opened, entry, match, seen, first=not number)
+    tabs = st.tabs(list(_VIEWS), on_change="rerun", key="claim_view")
+    for tab, show in zip(tabs, _VIEWS.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(opened, entry, seen)
