@@ -88,7 +88,7 @@ def revert(ranker: str, decisions: Decisions) -> int | None:
 
 def show_learning() -> None:
     st.caption(
-        "Claims marked check or done teach the ranker what you want, and skipped ones what you do not."
+        "Claims marked check or done show the ranker what you want, and skipped ones what not."
     )
     for ranker in workspace.learning().in_use():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -119,7 +119,8 @@ def show_misses() -> None:
     if estimate := state.estimate():
         st.info(
             f"About **{estimate.missed:,.0f}** are missed (95% interval: {estimate.low:,.0f} to "
-            f"{estimate.high:,.0f}). You found {estimate.worth_checking:,} in {estimate.reviewed:,}."
+            f"{estimate.high:,.0f}). You found {estimate.worth_checking:,} in "
+            f"{estimate.reviewed:,}."
         )
     if not (post := state.next_post()):
         st.success("There are no more to review.")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from prepare_tests import installed_browser
 from support import SAMPLE, serving
 
-from claimdesk import Desk, locations, read_posts
+from claimdesk import Desk, Workspace, locations, read_posts
 from claimdesk.lab.models import lab_cache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -45,6 +45,11 @@ def desk(models, tmp_path, monkeypatch):
     """An empty desk, which is also the command line's."""
     monkeypatch.setenv("CLAIMDESK_HOME", str(tmp_path / "home"))
     return Desk(Desk.open().library, models.encoders, models.ranker)
+
+
+@pytest.fixture
+def workspace(desk):
+    return Workspace(desk)
 
 
 @pytest.fixture(scope="session")

@@ -91,11 +91,15 @@ def serving(answer):
             server.shutdown()
 
 
-@contextmanager
-def dashboard(folder, *arguments, env=None):
-    """A dashboard just started, with its own home in `folder`."""
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def dashboard(folder, *arguments, env=None, port=None):
+    """A dashboard just started, with its own home in `folder`."""
+    port = port or free_port()
     url, log = f"http://127.0.0.1:{port}", folder / "dashboard.log"
     command = [
         sys.executable,

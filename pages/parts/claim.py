@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import partial
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -89,8 +90,8 @@ def _finish(opened: OpenBatch, entry: Entry, seen: int) -> None:
     keys["publisher"] = "publisher"
 
     def finish(decisions: Decisions) -> None:
-        typed = {name: st.session_state[key].strip() or None for name, key in keys.items()}
-        check = FactCheck(**typed | {"claim": typed["claim"] or "", "date": str(date.today())})
+        typed: dict[str, Any] = {n: st.session_state[k].strip() or None for n, k in keys.items()}
+        check = FactCheck(typed.pop("claim") or "", date=str(date.today()), **typed)
         opened.workspace.finish(entry.key, check, decisions)
         st.toast("Added to the library. Its ClaimReview is on the Decisions page.")
 

@@ -24,7 +24,10 @@ def scatter(points: pd.DataFrame, variance: Floats, colour_by: str, dimensions: 
         [points["Label"] == OWN, *([] if colour_by == "Score" else [colour_by])]
     )
     for (own, *value), rows in groups:
-        marker = {"size": (11 if own else 6) / (dimensions - 1), "opacity": 0.95 if own else 0.45}
+        marker: dict[str, object] = {
+            "size": (11 if own else 6) / (dimensions - 1),
+            "opacity": 0.95 if own else 0.45,
+        }
         name = OWN if own else "Training tweets"
         if colour_by == "Score" and own:
             bar = {"title": "Score", "tickformat": ".0%", "thickness": 14}

@@ -36,7 +36,7 @@ def _syntax_switches(embeddings: tuple[str, ...], place: str) -> Features:
         stop_words = st.toggle("Keep stop words", key=f"{place}_stop", persist_state="session")
         pos = st.toggle("Parts of speech", True, key=f"{place}_pos", persist_state="session")
         entities = st.toggle("Entities", key=f"{place}_entities", persist_state="session")
-        dependencies = st.segmented_control(
+        dependencies: Dependencies = st.segmented_control(
             "Dependencies",
             get_args(Dependencies),
             default="pairs",

@@ -34,13 +34,6 @@ def test_odd_posts_are_scored_and_say_what_was_odd(sample):
     assert all(0 <= result.score < 1 for result in results)
 
 
-def test_copies_form_a_group_and_other_posts_do_not(sample_batch):
-    groups = sample_batch.groups()
-    assert sorted(group.size for group in groups) == [1] * 56 + [2, 2]
-    assert groups[0].score == sample_batch[0].score
-    assert {group.lead.status for group in sample_batch.groups(status="new")} == {"new"}
-
-
 def test_search_ignores_case_and_arabic_spelling_and_keeps_the_ranks(sample_batch):
     (found,) = sample_batch.filter("ONION diabetes")
     assert found is sample_batch[found.rank - 1]

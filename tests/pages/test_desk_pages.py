@@ -66,7 +66,7 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
     ]
 
 
-@pytest.mark.parametrize("name", ["Triage", "Library", "Explain", "Map", "Ablations"])
+@pytest.mark.parametrize("name", ["Triage", "Decisions", "Library", "Explain", "Map", "Ablations"])
 def test_each_page_opens_by_its_url_on_a_server_just_started(
     name, page, tmp_path, no_downloaded_models
 ):

@@ -86,9 +86,7 @@ def _saved(
     finally:
         saved = workspace.store.batch(batch)
         if arguments.save or arguments.name:
-            say(
-                f"Saved as batch {batch}: {saved.size:,} posts, {saved.scored:,} of them newly scored."
-            )
+            say(f"Saved as batch {batch}: {saved.size:,} posts, {saved.scored:,} newly scored.")
         else:
             workspace.store.delete(batch)
 

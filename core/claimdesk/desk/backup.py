@@ -39,6 +39,8 @@ def unpack_backup(path: Path, like: Sequence[Database], folder: Path) -> list[Da
         with zipfile.ZipFile(path) as archive:
             copies = [replace(d, path=Path(archive.extract(d.path.name, folder))) for d in like]
         for copy in copies:
+            if not copy.path.stat().st_size:
+                raise EOFError
             expected = _tables(replace(copy, path=copy.path.with_suffix(".empty")))
             with copy.reading() as db:
                 (state,) = db.execute("PRAGMA quick_check").fetchone()

@@ -82,7 +82,7 @@ class Store:
     def batch(self, batch: int) -> SavedBatch:
         if 0 < batch <= _LARGEST_INTEGER and (found := self._select("WHERE id = ?", batch)):
             return found[0]
-        raise InputError(f"There is no saved batch {batch}. It may have been deleted.")
+        raise _missing(batch)
 
     def _select(self, clause: str, *values: object) -> list[SavedBatch]:
         columns = ", ".join(field.name for field in fields(SavedBatch))
@@ -93,7 +93,9 @@ class Store:
     def report(self, batch: int) -> Report:
         with self.database.reading() as db:
             row = db.execute("SELECT report FROM batches WHERE id = ?", [batch]).fetchone()
-        facts = json.loads(row[0]) if row else {"name": "", "skipped": []}
+        if not row:
+            raise _missing(batch)
+        facts = json.loads(row[0])
         return Report(**facts | {"skipped": [Skipped(**each) for each in facts["skipped"]]})
 
     def rename(self, batch: int, name: str) -> None:
@@ -120,6 +122,10 @@ class Store:
             db.execute("DELETE FROM posts WHERE batch = ?", [batch])
             for table in ("results", "vectors", "members"):
                 db.execute(f"DELETE FROM {table} WHERE digest NOT IN (SELECT digest FROM posts)")
+
+
+def _missing(batch: int) -> InputError:
+    return InputError(f"There is no saved batch {batch}. It may have been deleted.")
 
 
 def _name(name: str) -> str:

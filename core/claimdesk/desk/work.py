@@ -157,8 +157,8 @@ class Work:
             language, cut = reading.languages[row], row in reading.truncated
             name, folded = ranker.model(language), folded_text(reading.texts[row])
             results.append([digests[row], self._models, language, name, scores[row], cut, folded])
-        for name in {result[3] for result in results}:
-            own = [row for row, result in zip(new, results, strict=True) if result[3] == name]
+        for name in {ranker.model(reading.languages[row]) for row in new}:
+            own = [row for row in new if ranker.model(reading.languages[row]) == name]
             features = shipped_head(name).project(reading.layers(ENCODER_OF[name], own))
             vectors |= {(stored.FEATURES, row): v for row, v in zip(own, features, strict=True)}
 

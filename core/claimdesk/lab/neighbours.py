@@ -51,7 +51,7 @@ class Neighbours:
         found = list(dict.fromkeys(check for hits in searches.values() for check, _ in hits))
         offsets = self._vectors[[self._checks.index(check) for check in found]] - post
         # Each claim gets its own bearing, in the order of the claims' principal directions.
-        order = np.zeros(len(found))
+        order = np.arange(len(found))
         if len(np.unique(offsets, axis=0)) > 1:
             points = principal_components(offsets).points
             order = np.arctan2(points[:, 1], points[:, 0]).argsort().argsort()

@@ -17,7 +17,7 @@ def _day(text: str | None) -> float:
         with suppress(ValueError):
             return date.fromisoformat(text[:10]).toordinal()
         with suppress(ValueError, OverflowError):
-            return parse(text).toordinal()
+            return float(parse(text).toordinal())
     return np.nan
 
 

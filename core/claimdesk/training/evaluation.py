@@ -7,14 +7,17 @@ from functools import partial
 from claimdesk import locations
 from claimdesk.desk.front import Desk
 from claimdesk.matching.differences import differences
+from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
 from claimdesk.training import datasets, figures, trials
 from claimdesk.training.cards import write_json
 from claimdesk.training.datasets import Tweet
 from claimdesk.training.figures import Figure
+from claimdesk.training.grouping import pair_outcomes
 from claimdesk.training.holdout import apart_from
 from claimdesk.training.rankers import scores_by_held_out_topic
+from claimdesk.training.simulation import refit_gains
 
 Measure = Callable[[Desk, Progress], Iterable[Figure]]
 
@@ -34,6 +37,17 @@ def _test_2022(language: str) -> list[Tweet]:
 def _arabic_12_topics(desk: Desk, progress: Progress) -> Iterator[Figure]:
     tweets = datasets.arabic_12_topics()
     return figures.order_figures(tweets, scores_by_held_out_topic(tweets, progress))
+
+
+def _grouping(year: int, desk: Desk, progress: Progress) -> Iterator[Figure]:
+    """Of pairs of tweets, with no bylines and an empty library."""
+    queries = trials.queries_of(year, bylines=False)
+    results = desk.using(matcher=ShippedMatcher([], desk.encoders)).stream(
+        [q.text for q in queries]
+    )
+    right, grouped = pair_outcomes(queries, [result.group for result in results])
+    yield figures.share("pairwise precision", right)
+    yield figures.share("pairwise recall", grouped)
 
 
 def _warnings(desk: Desk, progress: Progress) -> Iterator[Figure]:
@@ -71,6 +85,8 @@ MEASURES: dict[str, Measure] = {
     "everyday-arabic": partial(trials.everyday, "arabic"),
     "arabic-proxy": trials.arabic_proxy,
     "warnings": _warnings,
+    **{f"grouping-{year}": partial(_grouping, year) for year in (2020, 2021)},
+    "refit-simulation": refit_gains,
 }
 
 

@@ -99,7 +99,9 @@ def _group_folds(groups: Sequence[str | None]) -> Ints:
     return np.array([names.index(group) % _FOLDS if group else -1 for group in groups])
 
 
-def _held_out(recipe: Recipe, examples: Examples, debates: Examples | None, folds: Ints) -> Floats:
+def held_out_scores(
+    recipe: Recipe, examples: Examples, debates: Examples | None, folds: Ints
+) -> Floats:
     scores = np.zeros(len(folds))
     for fold in range(folds.max() + 1):
         head = fit_head(recipe, examples[np.flatnonzero(folds != fold)], debates)
@@ -107,16 +109,30 @@ def _held_out(recipe: Recipe, examples: Examples, debates: Examples | None, fold
     return scores
 
 
+def shipped_recipe(ranker: str) -> Recipe:
+    card = json.loads(model_path(f"ranker-{ranker}").with_suffix(".json").read_bytes())
+    return Recipe(**card["chosen"])
+
+
+def encoded(ranker: str, progress: Progress) -> tuple[Examples, Examples | None]:
+    """The ranker's training tweets, and the debate sentences if it uses them."""
+    encoder, tweets = Encoder(SPECS[ENCODER_OF[ranker]]), training_tweets(ranker)
+    examples = Examples.encode(encoder, tweets, progress)
+    if ranker != "english":
+        return examples, None
+    taught = teacher_scores(training_tweets("multilingual"), tweets, progress)
+    return replace(examples, taught=taught), Examples.encode(encoder, debate_sentences(), progress)
+
+
 def scores_by_held_out_topic(scored: Sequence[Tweet], progress: Progress = silent) -> Floats:
     """The Arabic ranker has seen all 12 topics, so its recipe is refitted without them."""
-    card = json.loads(model_path("ranker-arabic").with_suffix(".json").read_bytes())
-    recipe, encoder = Recipe(**card["chosen"]), Encoder(MULTILINGUAL)
+    recipe, encoder = shipped_recipe("arabic"), Encoder(MULTILINGUAL)
     tweets = training_tweets("arabic")
     examples, targets = (Examples.encode(encoder, each, progress) for each in (tweets, scored))
     folds, scores = _group_folds([tweet.topic for tweet in scored]), np.zeros(len(scored))
     for fold in range(_FOLDS):
         rows = np.flatnonzero(folds == fold)
-        left_out = [scored[row] for row in rows]
+        left_out = [scored[row] for row in rows.tolist()]
         topics = {tweet.topic for tweet in left_out}
         allowed = {t.id for t in apart_from(tweets, left_out) if t.topic not in topics}
         head = fit_head(recipe, examples[np.flatnonzero([t.id in allowed for t in tweets])])
@@ -126,11 +142,7 @@ def scores_by_held_out_topic(scored: Sequence[Tweet], progress: Progress = silen
 
 def train_ranker(key: str, progress: Progress = silent) -> None:
     plan, encoder, tweets = PLANS[key], Encoder(SPECS[ENCODER_OF[key]]), training_tweets(key)
-    examples, debates = Examples.encode(encoder, tweets, progress), None
-    if key == "english":
-        debates = Examples.encode(encoder, debate_sentences(), progress)
-        taught = teacher_scores(training_tweets("multilingual"), tweets, progress)
-        examples = replace(examples, taught=taught)
+    examples, debates = encoded(key, progress)
     groups = [plan.group(tweet) for tweet in tweets]
     folds = _group_folds(groups)
     scored = np.flatnonzero(folds >= 0)
@@ -138,7 +150,7 @@ def train_ranker(key: str, progress: Progress = silent) -> None:
 
     held_out = {}
     for recipe in plan.recipes:
-        held_out[recipe] = _held_out(recipe, examples, debates, folds)[scored]
+        held_out[recipe] = held_out_scores(recipe, examples, debates, folds)[scored]
         progress(f"Cross-validating the {key} ranker", len(held_out), len(plan.recipes))
     quality = {r: metrics.ranking_measure("MAP", labels, s, rows) for r, s in held_out.items()}
     good = [recipe for recipe in quality if quality[recipe] >= max(quality.values()) - _TOLERANCE]
@@ -148,7 +160,7 @@ def train_ranker(key: str, progress: Progress = silent) -> None:
     if len(rows) < _FOLDS:
         # A head that lacks a whole year or language is too unlike the shipped one to calibrate it.
         dealt = np.random.default_rng(0).permutation(len(tweets)) % _FOLDS
-        scores = _held_out(chosen, examples, debates, np.where(folds < 0, -1, dealt))[scored]
+        scores = held_out_scores(chosen, examples, debates, np.where(folds < 0, -1, dealt))[scored]
     platt = LogisticRegression(C=1e4).fit(scores[:, None], labels)
     slope, offset = platt.coef_[0, 0], platt.intercept_[0]
     probabilities = sigmoid(slope * scores + offset)
