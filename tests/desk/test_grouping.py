@@ -31,11 +31,14 @@ def test_groups_do_not_depend_on_where_a_chunk_ends(models):
 
 
 def test_a_text_that_drifts_word_by_word_does_not_chain_into_one_group(desk):
-    words = ["ferry", "captain", "fined", "harbour", "pollution", "oil", "spill", "beach", "closed", "tourists", "hotel", "strike", "wages", "nurses", "hospital", "beds", "vaccine", "shortage", "school", "exams", "cancelled", "teachers", "pension", "budget", "bridge", "tolls", "traffic", "wolves", "forest", "hunters", "licence", "fishing", "quota", "lake", "ice"]
+    text = """ferry captain fined harbour pollution oil spill beach closed tourists hotel strike
+        wages nurses hospital beds vaccine shortage school exams cancelled teachers pension
+        budget bridge tolls traffic wolves forest hunters licence fishing quota lake ice"""
+    words = text.split()
     posts = [" ".join(words[start : start + 8]) for start in range(len(words) - 8)]
     assert max(group.size for group in desk.triage(posts).groups()) < len(posts) / 2
 
 
-def test_the_lead_is_an_original_and_not_its_retweet(sample_batch):
+def test_the_lead_is_the_widest_read_copy(sample_batch):
     (group,) = [g for g in sample_batch.groups() if "الامتحانات" in g.lead.text]
     assert (group.size, group.reach, group.lead.post.id) == (2, 24_900, "fictional-49")

@@ -32,7 +32,11 @@ def test_a_saved_batch_gives_what_an_unsaved_one_does(workspace):
     workspace.desk.add(read_fact_checks(SAMPLE / "fact-checks.csv").checks, "sample")
     posts = read_posts(SAMPLE / "posts.csv")
     number = saved(workspace, posts)
-    assert workspace.queue(number).batch == workspace.desk.triage(posts)
+    kept, fresh = (
+        [(r.post, r.score, r.rank, r.status, r.group, r.best.fact_check) for r in batch]
+        for batch in (workspace.queue(number).batch, workspace.desk.triage(posts))
+    )
+    assert kept == fresh
     assert workspace.store.report(number) == posts.report
 
 

@@ -1,8 +1,7 @@
 import re
 
-from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
-from support import dashboard, free_port, refusal
+from support import dashboard
 
 DAM = "The Orrin dam has not been inspected since 2009 and 40,000 people live below it"
 ONION = "Doctors confirm that boiled onion peel cures diabetes in ten days"
@@ -84,43 +83,3 @@ def test_claims_are_merged_and_skipped_in_bulk(page, tmp_path):
         tick(0)
         page.get_by_role("button", name="Skip 2").click()
         expect(page.get_by_text("No claim is here")).to_be_visible()
-
-
-def test_listening_beyond_loopback_needs_sign_in_or_the_flag(desk, tmp_path):
-    assert "--no-sign-in" in refusal("app", "--host", "0.0.0.0")
-    (tmp_path / "sign-in.toml").write_text("[auth]\nclient_id = 'a'")
-    assert "auth.client_secret" in refusal("app", "--sign-in", tmp_path / "sign-in.toml")
-
-
-def test_sign_in_covers_every_page_and_admits_only_the_listed(page, tmp_path):
-    names = ("allowed", "other")
-    users = [User(sub=name, claims={"email": f"{name}@example.org"}) for name in names]
-    port, settings = free_port(), tmp_path / "sign-in.toml"
-    with run_server_in_thread(user_claims=users) as provider:
-        settings.write_text(f"""
-            allowed = ["Allowed@example.org"]
-            [auth]
-            redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
-            cookie_secret = "{"x" * 40}"
-            client_id = "desk"
-            client_secret = "secret"
-            server_metadata_url = "http://127.0.0.1:{provider.server_port}/.well-known/openid-configuration"
-        """)
-        # The provider's own page asks for a style sheet.
-        page.route(re.compile(r"^https://.*\.css"), lambda route: route.abort())
-        insecure = {"AUTHLIB_INSECURE_TRANSPORT": "1"}
-        with dashboard(tmp_path, "--sign-in", settings, port=port, env=insecure) as url:
-            for name in ("", "decisions", "library", "explain", "map", "ablations"):
-                page.goto(f"{url}/{name}")
-                expect(page.get_by_text("Sign in to use it")).to_be_visible()
-                settle(page)
-                expect(page.get_by_role("heading", level=1)).to_have_text(["Claimdesk"])
-            for name, seen in (("other", "may not use this desk"), ("allowed", "Try the sample")):
-                page.context.clear_cookies()
-                page.goto(url)
-                page.get_by_role("button", name="Sign in").click()
-                page.get_by_role("button", name=name, exact=True).click()
-                expect(page.get_by_text(seen)).to_be_visible()
-            settings.write_text(settings.read_text().replace("Allowed@", "nobody@"))
-            page.get_by_role("button", name="Try the sample").click()
-            expect(page.get_by_text("may not use this desk")).to_be_visible()

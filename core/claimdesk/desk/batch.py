@@ -83,13 +83,13 @@ class Group:
 
     @cached_property
     def lead(self) -> Result:
-        """The clearest post: of those near the top score, the wording that is repeated most."""
+        """The clearest post: near the top score, the most repeated, and then the widest read."""
         least = (self.results[0].score or 0) - _NEAR_THE_TOP
         near = [result for result in self.results if (result.score or 0) >= least]
         copies = Counter(result.folded or folded_text(result.text) for result in near)
         return min(
             near,
-            key=lambda r: (-copies[r.folded or folded_text(r.text)], r.text.startswith("RT @")),
+            key=lambda r: (-copies[r.folded or folded_text(r.text)], -(r.post.reach or 0)),
         )
 
     @cached_property

@@ -12,20 +12,24 @@ from functools import cached_property
 
 import numpy as np
 
-from claimdesk.arrays import Floats
+from claimdesk.arrays import Floats, Ints
 from claimdesk.desk.batch import group_key
 from claimdesk.encoders.reading import Reading
-from claimdesk.matching.differences import content_stems, differences
+from claimdesk.matching.differences import content_stems, swaps
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.records import FactCheck
 from claimdesk.shipped import load_arrays
+from claimdesk.text.mentions import mentions
 
 SPEAKERS = 5
 """How many of a group's posts speak for it."""
 
 _NEIGHBOURS = 6
-# Shorter posts are all alike to the encoders, so only their copies join them.
-_FEWEST_STEMS = 3
+# Where this many earlier posts are all close to a post, closeness is cheap and more is needed.
+_CROWD = 30
+_ABOVE_THE_CROWD = 0.17
+# The subject is most of a post this short, so two of them must share most of their words.
+_SHORT = 9
 _BLOCK = 1 << 15
 
 
@@ -37,6 +41,19 @@ class _Speaker:
     @cached_property
     def stems(self) -> set[str]:
         return content_stems(self.text)
+
+    @cached_property
+    def names(self) -> set[str]:
+        named = (m.text for m in mentions(self.text) if m.kind in ("name", "place"))
+        return content_stems(" ".join(named))
+
+    def overlap(self, other: "_Speaker") -> float:
+        """The cosine of their words, or zero if they share a subject at most."""
+        shared = self.stems & other.stems
+        fewer, more = sorted((len(self.stems), len(other.stems)))
+        if shared <= self.names & other.names or (more < _SHORT and 2 * len(shared) <= fewer):
+            return 0.0
+        return len(shared) / math.sqrt(fewer * more)
 
 
 class _Space:
@@ -57,31 +74,30 @@ class _Space:
             rows.append(count)
             self._speakers.append(speaker)
 
-    def near(self, vectors: Floats) -> tuple[list[list[int]], int]:
-        """For each vector, the speakers worth a closer look, and how many speakers there were."""
-        found: list[list[int]] = [[] for _ in vectors]
+    def near(self, vectors: Floats) -> tuple[list[Ints], int]:
+        """For each vector, the nearest speakers, and how many speakers there were."""
+        found = [np.zeros(0, int)] * len(vectors)
         count = len(self._speakers)
         for start in range(0, count, _BLOCK):
             cosines = vectors @ self._vectors[start : min(start + _BLOCK, count)].T
-            for rows, each in zip(found, cosines, strict=True):
-                rows += (start + self._closest(each)).tolist()
+            nearest = np.argpartition(-cosines, min(_CROWD, cosines.shape[1] - 1))[:, :_CROWD]
+            found = [np.r_[rows, start + more] for rows, more in zip(found, nearest, strict=True)]
         return found, count
 
-    def _closest(self, cosines: Floats) -> np.ndarray:
-        rows = np.flatnonzero(cosines > 0.8 * self._threshold)
-        return rows[np.argsort(-cosines[rows])[:_NEIGHBOURS]]
-
-    def best(self, post: _Speaker, vector: Floats, near: list[int], since: int) -> str | None:
+    def best(self, post: _Speaker, vector: Floats, near: Ints, since: int) -> str | None:
         """Speakers from `since` on came after `near` was worked out."""
-        if since < len(self._speakers):
-            recent = self._vectors[since : len(self._speakers)] @ vector
-            near = near + (since + self._closest(recent)).tolist()
+        rows = np.r_[near, since : len(self._speakers)]
+        cosines = self._vectors[rows] @ vector if len(rows) else np.zeros(0)
+        order = np.argsort(-cosines, kind="stable")[:_CROWD]
+        crowd = np.maximum(cosines[order[2 * SPEAKERS :]], 0).sum() / (_CROWD - 2 * SPEAKERS)
+        needed = max(self._threshold, crowd + _ABOVE_THE_CROWD)
+        close = (row for row in order[:_NEIGHBOURS] if cosines[row] > 0.8 * needed)
         likeness = {
             group: self._likeness(post, vector, self._rows[group])
-            for group in {self._speakers[row].group for row in near}
+            for group in {self._speakers[rows[row]].group for row in close}
         }
         for group in sorted(likeness, key=lambda group: (-likeness[group], group)):
-            if likeness[group] < self._threshold:
+            if likeness[group] < needed:
                 break
             if not any(_conflict(post, self._speakers[row]) for row in self._rows[group]):
                 return group
@@ -89,15 +105,14 @@ class _Space:
 
     def _likeness(self, post: _Speaker, vector: Floats, rows: list[int]) -> float:
         """Half the vectors' cosine and half the words' cosine."""
-        others = [self._speakers[row].stems for row in rows]
-        if min(len(post.stems), max(map(len, others))) < _FEWEST_STEMS:
+        overlaps = [post.overlap(self._speakers[row]) for row in rows]
+        if not any(overlaps):
             return 0.0
-        shared = sum(len(post.stems & s) / math.sqrt(len(post.stems) * len(s)) for s in others if s)
-        return float((self._vectors[rows] @ vector).sum() + shared) / (2 * len(rows))
+        return float((self._vectors[rows] @ vector).sum() + sum(overlaps)) / (2 * len(rows))
 
 
 def _conflict(post: _Speaker, other: _Speaker) -> bool:
-    found = differences(post.text, FactCheck(other.text))
+    found = swaps(post.text, FactCheck(other.text))
     return any(each.decisive or each.aspect == "number" for each in found)
 
 

@@ -122,9 +122,14 @@ def _stance(post: str, claim: str) -> Difference | None:
     return None
 
 
+def swaps(post: str, check: FactCheck) -> list[Difference]:
+    """The numbers, dates and names that stand in the place of others."""
+    return [found for aspect in _SWAPS if (found := _swap(aspect, post, check))]
+
+
 def differences(post: str, check: FactCheck) -> list[Difference]:
-    found = [*(_swap(aspect, post, check) for aspect in _SWAPS), _stance(post, check.claim)]
-    return [difference for difference in found if difference]
+    stance = _stance(post, check.claim)
+    return swaps(post, check) + ([stance] if stance else [])
 
 
 def verdict_conflict(checks: Sequence[FactCheck]) -> str | None:

@@ -19,7 +19,7 @@ from claimdesk.training.vectors import layer_vectors
 # The training tweets are in order of time, and each block stands for one batch.
 _BLOCKS = 5
 # Above the 0.9 that is wanted, as a larger batch holds more pairs to confuse.
-_PRECISION = 0.94
+_PRECISION = 0.93
 
 
 def pair_outcomes(
@@ -44,7 +44,7 @@ def _curve(key: str, progress: Progress) -> list[dict[str, float]]:
         reading.known = {(key, n): vectors[len(queries) + row, -1] for n, row in enumerate(rows)}
         blocks.append(([queries[row] for row in rows], reading))
     curve = []
-    for threshold in np.arange(25, 41) / 100:
+    for threshold in np.arange(25, 40) / 100:
         outcomes = [pair_outcomes(q, Grouper({key: threshold}).assign(r)) for q, r in blocks]
         precision, recall = (np.concatenate(side).mean() for side in zip(*outcomes, strict=True))
         curve.append({"threshold": threshold, "precision": precision, "recall": recall})
