@@ -35,8 +35,8 @@ def undo_button(workspace: Workspace) -> None:
     steps = _own_steps(workspace)
 
     def undo(decisions: Decisions) -> None:
-        if steps:
-            decisions.undo(steps.pop())
+        if steps and decisions.undo(steps.pop()):
+            st.session_state["undone_claim"] = decisions.history(limit=1)[0].group
 
     st.button("Undo", shortcut="U", disabled=not steps, on_click=act, args=[workspace, None, undo])
 

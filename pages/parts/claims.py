@@ -114,6 +114,7 @@ def _move_to(opened: OpenBatch, entries: Sequence[Entry], row: int) -> None:
 def _current(opened: OpenBatch, entries: Sequence[Entry]) -> int:
     """The claim that was open, or the one that took its place when it left the list."""
     key, row = st.session_state.get(f"{opened.key}_current", (None, 0))
+    key = st.session_state.pop("undone_claim", None) or key
     keys = [entry.key for entry in entries]
     return keys.index(key) if key in keys else int(row) if row < len(keys) else 0
 

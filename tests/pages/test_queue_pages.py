@@ -16,6 +16,7 @@ def triage(page, path, posts):
     expect(page.get_by_text("Post ranked 1")).to_be_visible()
     page.get_by_text("Claims", exact=True).click()
     expect(page.get_by_text("The order is the score")).to_be_visible()
+    settle(page)
 
 
 def settle(page):
@@ -69,7 +70,7 @@ def test_two_days_with_a_restart_between(page, tmp_path):
 def test_claims_are_merged_and_skipped_in_bulk(page, tmp_path):
     def tick(*rows):
         settle(page)
-        box = page.get_by_test_id("stDataFrame").first.bounding_box()
+        box = page.get_by_test_id("stDataFrame").last.bounding_box()
         for row in rows:
             page.mouse.click(box["x"] + 16, box["y"] + 35 * row + 17, delay=50)
             settle(page)

@@ -30,6 +30,8 @@ _CROWD = 30
 _ABOVE_THE_CROWD = 0.17
 # The subject is most of a post this short, so two of them must share most of their words.
 _SHORT = 9
+# With this many words of its own, a post that shares names and one more word says another thing.
+_OWN_WORDS = 4
 _BLOCK = 1 << 15
 
 
@@ -51,7 +53,9 @@ class _Speaker:
         """The cosine of their words, or zero if they share a subject at most."""
         shared = self.stems & other.stems
         fewer, more = sorted((len(self.stems), len(other.stems)))
-        if shared <= self.names & other.names or (more < _SHORT and 2 * len(shared) <= fewer):
+        said = len(shared - (self.names & other.names))
+        strays = said == 1 and fewer - len(shared) >= _OWN_WORDS and len(shared) > 1
+        if not said or strays or (more < _SHORT and 2 * len(shared) <= fewer):
             return 0.0
         return len(shared) / math.sqrt(fewer * more)
 
