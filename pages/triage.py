@@ -49,7 +49,7 @@ def say_what_is_open(opened: OpenBatch) -> None:
     if report.skipped or report.warnings:
         with st.expander(
             f"Notes on {literal(report.name)}: {len(report.skipped):,} skipped, "
-            f"{len(report.warnings)} warnings"
+            f"{len(report.warnings)} warning{'s' * (len(report.warnings) != 1)}"
         ):
             show_report(report)
 

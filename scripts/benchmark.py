@@ -18,9 +18,12 @@ from pathlib import Path
 from typing import Any
 
 import pandas
+from time_clicks import click_seconds
 
 from claimdesk.cli.terminal import say
 from claimdesk.desk.front import Desk
+from claimdesk.desk.imports import fetch_fact_checks
+from claimdesk.desk.workspace import Workspace
 from claimdesk.encoders.encoder import cores
 from claimdesk.errors import ClaimdeskError
 from claimdesk.lab import models
@@ -146,7 +149,20 @@ def runs(folder: Path) -> Figures:
     return speeds
 
 
-SECTIONS = {section.__name__: section for section in (rank, preview, grid, runs)}
+def browser(folder: Path) -> Figures:
+    """20,000 distinct real texts: the English tweets, and then debate sentences."""
+    sentences = (sentence.text for sentence in datasets.claimbuster())
+    texts = list(dict.fromkeys([*english(), *sentences]))[:20_000]
+    workspace = Workspace.open(folder)
+    workspace.desk.add(fetch_fact_checks("checkthat2020").checks, "checkthat2020")
+    batch = workspace.save(texts)
+    taken = seconds(partial(workspace.work, batch))
+    sizes = [entry.group.size for entry in workspace.queue(batch).entries]
+    figures = {"posts": len(texts), "triage_seconds": taken, "largest_group": max(sizes)}
+    return figures | {"seconds": click_seconds(folder, batch)}
+
+
+SECTIONS = {section.__name__: section for section in (rank, preview, grid, runs, browser)}
 
 
 def processor() -> str:

@@ -45,7 +45,14 @@ def _note(opened: OpenBatch, entry: Entry, seen: int) -> None:
         return decisions.note(entry.key, st.session_state[key])
 
     with st.form(f"form_{key}", border=False):
-        st.text_area("Note", entry.note, height=70, key=key, label_visibility="collapsed")
+        st.text_area(
+            "Note",
+            entry.note,
+            height=70,
+            key=key,
+            placeholder="For your colleagues, or for tomorrow",
+            label_visibility="collapsed",
+        )
         st.form_submit_button(
             "Save the note", on_click=act, args=(opened.workspace, seen, save, key)
         )

@@ -19,6 +19,7 @@ from pages.parts.paging import ROW_HEIGHT, last_clicked, page_of
 from pages.parts.session import OpenBatch
 
 _DECISIONS = {UNDECIDED: "Undecided", "check": "To check", "skip": "Skipped", "done": "Done"}
+_TWO_LINES = 54
 _KEYS: dict[Decision, str] = {"check": "Y", "skip": "S", "done": "D"}
 
 
@@ -93,7 +94,7 @@ def _listed(opened: OpenBatch, queue: Queue) -> list[Entry]:
 
 
 def _table(entries: Sequence[Entry], current: int) -> pd.DataFrame:
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "": "▶" if row == current else "",
             "Score": 100 * (entry.group.score or 0),
@@ -104,6 +105,10 @@ def _table(entries: Sequence[Entry], current: int) -> pd.DataFrame:
         }
         for row, entry in enumerate(entries)
     )
+    # In a desk's first batch every claim is first seen, which then tells nothing.
+    if all(BADGES[0] in signs for signs in table["Signs"]):
+        table["Signs"] = [signs[1:] for signs in table["Signs"]]
+    return table.drop(columns=[name for name in ("Reach", "Signs") if not table[name].any()])
 
 
 def _move_to(opened: OpenBatch, entries: Sequence[Entry], row: int) -> None:
@@ -157,10 +162,12 @@ def show_queue(opened: OpenBatch) -> None:
     current = _current(opened, entries) if clicked is None else clicked
     _move_to(opened, entries, current)
     column = st.column_config
+    table = _table(entries, current)
     grid.dataframe(
-        _table(entries, current),
+        table,
+        row_height=_TWO_LINES,
         hide_index=True,
-        height=ROW_HEIGHT * (min(len(entries), 16) + 1) + 3,
+        height=ROW_HEIGHT + _TWO_LINES * min(len(entries), 10) + 3,
         on_select="rerun",
         selection_mode=["multi-row", "single-cell"],
         key=key,
@@ -168,7 +175,9 @@ def show_queue(opened: OpenBatch) -> None:
         column_config={
             "": column.TextColumn(width=28),
             "Score": column.NumberColumn(format="%.0f%%", width=55),
-            "Claim": column.TextColumn(width=350),
+            "Claim": column.TextColumn(
+                width=550 - 60 * ("Reach" in table) - 150 * ("Signs" in table)
+            ),
             "Posts": column.NumberColumn(width=52),
             "Reach": column.NumberColumn(format="compact", width=60),
             "Signs": column.MultiselectColumn(
