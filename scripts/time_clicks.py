@@ -58,7 +58,7 @@ def click_seconds(home: Path, batch: int) -> dict[str, object]:
 
         def select(number: int) -> None:
             table = page.get_by_test_id("stDataFrame").last
-            table.click(position={"x": 300, "y": 100 + 54 * number})
+            table.click(position={"x": 300, "y": (130, 200, 270)[number % 3]})
 
         figures: dict[str, object] = {
             "open": _answer_seconds(page, lambda: page.goto(f"{url}/?batch={batch}")),

@@ -64,7 +64,7 @@ def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
         {"Post": table_text(r.text), "Author": r.post.author, "Date": r.post.date} for r in results
     )
     rows = st.dataframe(
-        table,
+        table.dropna(axis=1, how="all"),
         hide_index=True,
         height=ROW_HEIGHT * (min(len(results), 6) + 1) + 3,
         on_select="rerun",
@@ -142,8 +142,12 @@ def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
         entry, entry.badges + [f"Decision: {entry.decision}"] * (entry.decision != UNDECIDED)
     )
     with st.container():
-        for number, match in enumerate(entry.matches[:3]):
-            _match(opened, entry, match, seen, first=not number)
+        for match in entry.matches[:1]:
+            _match(opened, entry, match, seen, first=True)
+        if others := entry.matches[1:]:
+            with st.expander(f"Other matches: {len(others)}"):
+                for match in others:
+                    _match(opened, entry, match, seen, first=False)
     tabs = st.tabs(list(_VIEWS), on_change="rerun", key="claim_view")
     for tab, show in zip(tabs, _VIEWS.values(), strict=True):
         if tab.open:

@@ -19,7 +19,8 @@ from pages.parts.paging import ROW_HEIGHT, last_clicked, page_of
 from pages.parts.session import OpenBatch
 
 _DECISIONS = {UNDECIDED: "Undecided", "check": "To check", "skip": "Skipped", "done": "Done"}
-_TWO_LINES = 54
+# Streamlit wraps text in rows above 64 pixels.
+_TALL_ROW = 65
 _KEYS: dict[Decision, str] = {"check": "Y", "skip": "S", "done": "D"}
 
 
@@ -112,16 +113,15 @@ def _table(entries: Sequence[Entry], current: int) -> pd.DataFrame:
 
 
 def _move_to(opened: OpenBatch, entries: Sequence[Entry], row: int) -> None:
-    row = max(0, min(row, len(entries) - 1))
-    st.session_state[f"{opened.key}_current"] = entries[row].key, row
+    st.session_state[f"{opened.key}_from_here"] = [entry.key for entry in entries[max(0, row) :]]
 
 
 def _current(opened: OpenBatch, entries: Sequence[Entry]) -> int:
-    """The claim that was open, or the one that took its place when it left the list."""
-    key, row = st.session_state.get(f"{opened.key}_current", (None, 0))
-    key = st.session_state.pop("undone_claim", None) or key
-    keys = [entry.key for entry in entries]
-    return keys.index(key) if key in keys else int(row) if row < len(keys) else 0
+    """The claim that was open, or the first after it that is still listed."""
+    rows = {entry.key: row for row, entry in enumerate(entries)}
+    wanted = [st.session_state.pop("undone_claim", None)]
+    wanted += st.session_state.get(f"{opened.key}_from_here", [])
+    return next((rows[key] for key in wanted if key in rows), 0)
 
 
 def _actions(opened: OpenBatch, seen: int, chosen: Sequence[Entry]) -> None:
@@ -165,9 +165,9 @@ def show_queue(opened: OpenBatch) -> None:
     table = _table(entries, current)
     grid.dataframe(
         table,
-        row_height=_TWO_LINES,
+        row_height=_TALL_ROW,
         hide_index=True,
-        height=ROW_HEIGHT + _TWO_LINES * min(len(entries), 10) + 3,
+        height=ROW_HEIGHT + _TALL_ROW * min(len(entries), 9) + 3,
         on_select="rerun",
         selection_mode=["multi-row", "single-cell"],
         key=key,

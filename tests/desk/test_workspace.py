@@ -103,9 +103,9 @@ def test_two_analysts_do_not_overwrite_each_other(workspace):
     with pytest.raises(ConflictError, match="B changed this"):
         workspace.decisions("A").undo(step)
     assert [(s.who, s.what) for s in first.history(dam)] == [
-        ("B", "Marked a claim done"),
+        ("B", "Completed a claim"),
         ("B", "Changed the note"),
-        ("A", "Marked a claim check"),
+        ("A", "Chose to check a claim"),
     ]
 
 

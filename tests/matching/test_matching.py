@@ -45,6 +45,15 @@ def test_matches_cross_between_arabic_and_english(sample, sample_batch):
     )
 
 
+def test_a_shared_subject_across_languages_is_not_marked_checked(desk):
+    desk.add([FactCheck("Facebook is deleting likes from inactive accounts.")], "english")
+    posts = [
+        "فيسبوك يحذف الإعجابات من الحسابات غير النشطة",
+        "فيسبوك يحذف منشورات المستخدمين عن اللقاح",
+    ]
+    assert [result.status == "checked" for result in desk.match(posts)] == [True, False]
+
+
 def test_small_talk_matches_nothing(sample_batch):
     assert {
         only(sample_batch, word).status for word in ("plumber", "scarf", "birthday", "صباح الخير")

@@ -72,7 +72,7 @@ def test_claims_are_merged_and_skipped_in_bulk(page, tmp_path):
         settle(page)
         box = page.get_by_test_id("stDataFrame").last.bounding_box()
         for row in rows:
-            page.mouse.click(box["x"] + 16, box["y"] + 54 * row + 10, delay=50)
+            page.mouse.click(box["x"] + 16, box["y"] + 65 * row + 10, delay=50)
             settle(page)
 
     with dashboard(tmp_path) as url:

@@ -7,7 +7,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from claimdesk.database import Database
 from claimdesk.desk.batch import group_key
@@ -20,6 +20,7 @@ Changes = Mapping[tuple[str, str], str | None]
 """The new value for each subject and field. None takes it away."""
 
 DECISION, NOTE, MATCH = "decision", "note", "match "
+_VERBS = {"check": "Chose to check", "skip": "Skipped", "done": "Completed", None: "Reopened"}
 # The one field that is not in `facts`: its subject is a text's digest, and it lives in `members`.
 _GROUP = "group"
 _READ = {
@@ -92,9 +93,9 @@ class Decisions:
 
     def decide(self, groups: Collection[str], decision: Decision | None) -> int | None:
         """None reopens them."""
-        if decision not in (*get_args(Decision), None):
+        if decision not in _VERBS:
             raise InputError(f"A decision is check, skip or done, not “{decision}”.")
-        what = f"Marked {_claims(groups)} {decision}" if decision else f"Reopened {_claims(groups)}"
+        what = f"{_VERBS[decision]} {_claims(groups)}"
         return self.change(what, {(group, DECISION): decision for group in groups}, groups)
 
     def note(self, group: str, text: str) -> int | None:

@@ -25,8 +25,8 @@ SPEAKERS = 5
 """How many of a group's posts speak for it."""
 
 _NEIGHBOURS = 6
-# Where this many earlier posts are all close to a post, closeness is cheap and more is needed.
-_CROWD = 30
+# Where many other groups' posts are close to a post, closeness is cheap and more is needed.
+_SMALLEST_CROWD, _CROWD = 5, 30
 _ABOVE_THE_CROWD = 0.17
 # The subject is most of a post this short, so two of them must share most of their words.
 _SHORT = 9
@@ -93,13 +93,12 @@ class _Space:
         rows = np.r_[near, since : len(self._speakers)]
         cosines = self._vectors[rows] @ vector if len(rows) else np.zeros(0)
         order = np.argsort(-cosines, kind="stable")[:_CROWD]
-        crowd = np.maximum(cosines[order[2 * SPEAKERS :]], 0).sum() / (_CROWD - 2 * SPEAKERS)
+        groups = [self._speakers[row].group for row in rows[order]]
+        others = [cosines[at] for at, own in zip(order, groups, strict=True) if own != groups[0]]
+        crowd = np.median(others) if len(others) >= _SMALLEST_CROWD else 0
         needed = max(self._threshold, crowd + _ABOVE_THE_CROWD)
-        close = (row for row in order[:_NEIGHBOURS] if cosines[row] > 0.8 * needed)
-        likeness = {
-            group: self._likeness(post, vector, self._rows[group])
-            for group in {self._speakers[rows[row]].group for row in close}
-        }
+        close = set(groups[: min(_NEIGHBOURS, np.sum(cosines > 0.8 * needed))])
+        likeness = {group: self._likeness(post, vector, self._rows[group]) for group in close}
         for group in sorted(likeness, key=lambda group: (-likeness[group], group)):
             if likeness[group] < needed:
                 break
