@@ -18,7 +18,7 @@ from claimdesk.lab.text import stanza_training
 from claimdesk.lab.text.parsers import has_parser, parser
 from claimdesk.lab.trained import RunMatcher, RunRanker
 from claimdesk.lab.worthiness.features import Features
-from claimdesk.lab.worthiness.model import split_tweets
+from claimdesk.lab.worthiness.model import Task, split_tweets
 from claimdesk.lab.worthiness.svm import Grid
 from claimdesk.text.cleaning import wording
 
@@ -123,6 +123,9 @@ def test_a_combination_is_trained_exported_and_used_to_rank(small_vectors, desk)
     assert [r.post.row - 1 for r in ranked.filter(languages=["en"])] == np.argsort(
         -trained.scores[:20]
     ).tolist()
+    dev = Task("en")
+    probabilities = trained.model.probabilities(dev.corpora["dev"])
+    assert probabilities.mean() == pytest.approx(dev.labels("dev").mean(), abs=0.01)
     assert {r.model for r in ranked} == {f"3/{trained.outcome.run}", "arabic"}
 
 

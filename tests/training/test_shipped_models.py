@@ -57,6 +57,7 @@ def test_evaluate_reproduces_published_figures():
 
 def test_each_shipped_model_has_a_card():
     for name in [
+        "grouping",
         "matcher-english",
         "matcher-multilingual",
         *(f"ranker-{n}" for n in rankers.PLANS),

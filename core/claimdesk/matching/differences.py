@@ -90,8 +90,7 @@ def _swap(aspect: Aspect, post: str, check: FactCheck) -> Difference | None:
     warning = (
         f"The {aspect}s differ: the post has {listed[0]}, the fact-check {listed[1].rstrip('.')}."
     )
-    translated = is_right_to_left(post) != is_right_to_left(check.claim)
-    decisive = translated or any(a.neighbours & b.neighbours for a, b in pairs)
+    decisive = any(a.neighbours & b.neighbours for a, b in pairs)
     return Difference(aspect, warning, ours, theirs, decisive)
 
 

@@ -22,8 +22,6 @@ Entry = tuple[FactCheck, str]
 
 # A few words name a topic more often than they make a claim.
 _FEWEST_WORDS = 5
-# Across scripts a shared subject scores highly too, but only a translation comes this near.
-_TRANSLATION_DISTANCE = 0.3
 
 # Each index is an encoder and the claims that it holds. The English encoder reads no Arabic.
 _INDEXES: dict[str, tuple[str, Callable[[str], bool]]] = {
@@ -92,9 +90,9 @@ def judged(post: str, hit: Hit, level: int) -> Match:
     if level:
         found = differences(post, check)
         warnings += [difference.warning for difference in found]
+        # With no words in common, a shared subject scores as highly as a translation.
         foreign = is_right_to_left(post) != is_right_to_left(check.claim)
-        loose = foreign and hit.distance > _TRANSLATION_DISTANCE
-        if loose or any(each.decisive for each in found) or _too_short(post, hit.claim):
+        if foreign or any(each.decisive for each in found) or _too_short(post, hit.claim):
             level = min(level, STATUSES.index("possible"))
     return Match(
         check, hit.score, hit.distance, STATUSES[level], tuple(filter(None, warnings)), tuple(also)

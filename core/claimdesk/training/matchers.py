@@ -36,7 +36,7 @@ _KNOWN_FAILURES = {
     ],
     "multilingual": [
         "It was calibrated on English tweets, as there is no labelled Arabic set.",
-        "Across languages it cannot use shared words, and misses more.",
+        "Between Arabic and English it confuses claims on one subject, so it says only possible.",
     ],
 }
 

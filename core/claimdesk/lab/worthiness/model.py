@@ -156,8 +156,9 @@ def train_model(
         features.sources(),
     )
     decisions = model.decisions(task.corpora["dev"]).mean(axis=0)
-    spread = max(float(decisions.std()), 1e-12)
-    platt = LogisticRegression().fit(decisions[:, None] / spread, task.labels("dev"))
+    # Standardised: at a small C, all decision values are within a thousandth of each other.
+    centre, spread = float(decisions.mean()), max(float(decisions.std()), 1e-12)
+    platt = LogisticRegression().fit((decisions[:, None] - centre) / spread, task.labels("dev"))
     # A slope below zero would turn the ranking over.
     slope = max(float(platt.coef_[0, 0]), 1e-3) / spread
-    return replace(model, calibration=(slope, float(platt.intercept_[0])))
+    return replace(model, calibration=(slope, float(platt.intercept_[0]) - slope * centre))
