@@ -38,7 +38,7 @@ class OpenBatch:
 
     @classmethod
     def read(cls, workspace: Workspace, number: int) -> "OpenBatch":
-        saved, version = workspace.store.batch(number), workspace.version()
+        saved, version = workspace.store.batch(number), workspace.version(number)
         report = workspace.store.report(number)
         return cls(workspace, saved, version, report, workspace.queue(number, decided=False))
 
@@ -99,7 +99,7 @@ def open_batch() -> OpenBatch | None:
         close_batch()
         st.warning(str(error))
         return None
-    if opened is None or opened.is_behind(now) or opened.version != workspace.version():
+    if opened is None or opened.is_behind(now) or opened.version != workspace.version(number):
         show_batch(workspace, number)
     current: OpenBatch = st.session_state["open_batch"]
     if current.is_sample:

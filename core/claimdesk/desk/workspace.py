@@ -108,12 +108,13 @@ class Workspace:
             if saved.state == "working":
                 self.start(saved.id)
 
-    def version(self) -> tuple[int, int]:
-        """Changes with each merge, split, refit, restore or deletion, but not with a decision."""
-        query = """SELECT ifnull(max(id), 0), (SELECT count(*) FROM batches) FROM steps
+    def version(self, batch: int = 0) -> tuple[int, int]:
+        """Changes with a merge, split, refit or restore, or when an earlier batch is deleted."""
+        query = """SELECT ifnull(max(id), 0), (SELECT count(*) FROM batches WHERE id < ?)
+            FROM steps
             WHERE regroups OR id IN (SELECT step FROM changes WHERE subject GLOB 'refit *')"""
         with self.store.database.reading() as db:
-            step, batches = db.execute(query).fetchone()
+            step, batches = db.execute(query, [batch]).fetchone()
         return step, batches
 
     def queue(self, batch: int, decided: bool = True) -> Queue:
