@@ -93,11 +93,11 @@ class _Space:
         rows = np.r_[near, since : len(self._speakers)]
         cosines = self._vectors[rows] @ vector if len(rows) else np.zeros(0)
         order = np.argsort(-cosines, kind="stable")[:_CROWD]
-        groups = [self._speakers[row].group for row in rows[order]]
+        groups: list[str] = [self._speakers[row].group for row in rows[order]]
         others = [cosines[at] for at, own in zip(order, groups, strict=True) if own != groups[0]]
         crowd = np.median(others) if len(others) >= _SMALLEST_CROWD else 0
         needed = max(self._threshold, crowd + _ABOVE_THE_CROWD)
-        close = set(groups[: min(_NEIGHBOURS, np.sum(cosines > 0.8 * needed))])
+        close = set(groups[: min(_NEIGHBOURS, int(np.sum(cosines > 0.8 * needed)))])
         likeness = {group: self._likeness(post, vector, self._rows[group]) for group in close}
         for group in sorted(likeness, key=lambda group: (-likeness[group], group)):
             if likeness[group] < needed:
