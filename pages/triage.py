@@ -96,7 +96,7 @@ if sample:
         triage_sample()
 
 with st.container():
-    show_imports()
+    show_imports(failures=opened is None)
     if (
         not (opened and opened.is_sample)
         and not len(shared_desk().library)

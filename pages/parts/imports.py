@@ -6,12 +6,12 @@ from claimdesk.desk.background import shared_imports
 from pages.parts.frame import literal, progress_text
 
 
-def show_imports() -> None:
+def show_imports(failures: bool = True) -> None:
     imports = shared_imports()
     if imports.running:
         _progress(len(imports.running))
-    for name, problem in imports.failed.copy().items():
-        with st.container(horizontal=True, vertical_alignment="center"):
+    for name, problem in imports.failed.copy().items() if failures else ():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(
                 literal(f"{name} could not be added to the library. {problem}"),
                 icon=":material/cloud_off:",
