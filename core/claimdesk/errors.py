@@ -21,5 +21,9 @@ class StoreError(ClaimdeskError):
     """The user's stored data cannot be read or written."""
 
 
+class ClusterError(ClaimdeskError):
+    """A Ray cluster cannot be reached, or its work failed."""
+
+
 class ConflictError(ClaimdeskError):
     """Someone else changed the same thing first."""

@@ -5,6 +5,8 @@ from transformers import AutoModel, AutoTokenizer
 
 from claimdesk import ClaimdeskError
 from claimdesk.arrays import unit
+from claimdesk.encoders.compiling import Compiled, compile_model
+from claimdesk.encoders.devices import cpu_session
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.ranking.ranker import shipped_head
 from claimdesk.text.cleaning import for_encoder
@@ -33,6 +35,18 @@ def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
     assert np.abs(head.probabilities(compiled) - head.probabilities(expected)).mean() < 0.02
 
 
+def test_the_graph_for_a_gpu_gives_the_same_vectors_unrounded(models, tmp_path):
+    """Run on the processor: the tests assume no GPU."""
+    files = Compiled(tmp_path, 2, int8=False)
+    compile_model(ENGLISH.model, ENGLISH.width, files)
+    ids = np.array([[101, 1996, 5477, 2097, 8246, 102]])
+    (layers,) = cpu_session(files.graph).run(None, {"words": np.load(files.words)[ids].astype("f")})
+    with torch.inference_mode():
+        model = AutoModel.from_pretrained(ENGLISH.model.folder())
+        expected = model(torch.tensor(ids), output_hidden_states=True).hidden_states[2].mean(1)
+    assert np.allclose(layers[:, 1], expected, atol=2e-3)
+
+
 def test_a_shallow_pass_gives_the_first_layers_of_a_deep_one(models):
     encoder, depth = models.encoders["multilingual"], shipped_head("multilingual").depth
     texts = ["ارتفع سعر الخبز"]
@@ -45,7 +59,11 @@ def test_a_damaged_cache_is_compiled_again(models, tmp_path, monkeypatch):
     expected = models.encoders["english"].encode(["a post"]).layers
     monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path))
     Encoder(ENGLISH).prepare()
-    next(tmp_path.rglob("*.onnx")).write_bytes(b"damaged")
+    graph = Encoder(ENGLISH).compiled().graph
+    with graph.open("r+b") as file:
+        # In the middle of the weights, where the file would still load.
+        file.seek(graph.stat().st_size // 2)
+        file.write(bytes(5000))
     assert np.allclose(Encoder(ENGLISH).encode(["a post"]).layers, expected)
 
 

@@ -2,6 +2,10 @@
 
 import json
 import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +15,60 @@ from claimdesk.encoders.hub import Pretrained
 from claimdesk.errors import ModelError
 
 
-def graph_file(folder: Path, depth: int) -> Path:
-    return folder / f"layers-{depth}.onnx"
+@dataclass(frozen=True)
+class Compiled:
+    """The files for the first `depth` layers of one model. Each has its checksum beside it."""
+
+    folder: Path
+    depth: int
+    int8: bool = True
+
+    @property
+    def tokenizer(self) -> Path:
+        return self.folder / "tokenizer.json"
+
+    @property
+    def words(self) -> Path:
+        return self.folder / "words.npy"
+
+    @property
+    def graph(self) -> Path:
+        return self.folder / f"layers-{self.depth}{'' if self.int8 else '-float'}.onnx"
+
+    def exists(self) -> bool:
+        return _checksum_file(self.graph).is_file()
+
+    def is_intact(self) -> bool:
+        """A file with a few bytes changed would still load, and give wrong vectors."""
+        try:
+            return all(
+                _checksum(path) == _checksum_file(path).read_bytes()
+                for path in (self.tokenizer, self.words, self.graph)
+            )
+        except OSError:
+            return False
 
 
-def compile_model(model: Pretrained, depth: int, width: int, folder: Path) -> None:
-    """Write the tokenizer, the word table and a graph of the first `depth` layers."""
+def _checksum_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.crc32")
+
+
+def _checksum(path: Path) -> bytes:
+    value = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            value = zlib.crc32(block, value)
+    return b"%08x" % value
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[Path]:
+    with replacing(_checksum_file(path)) as checksum, replacing(path) as scratch:
+        yield scratch
+        checksum.write_bytes(_checksum(scratch))
+
+
+def compile_model(model: Pretrained, width: int, target: Compiled) -> None:
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
@@ -33,20 +85,20 @@ def compile_model(model: Pretrained, depth: int, width: int, folder: Path) -> No
     if (
         (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu")
         or config["hidden_size"] != width
-        or config["num_hidden_layers"] < depth
+        or config["num_hidden_layers"] < target.depth
     ):
         raise ModelError(
-            f"{model.source} is not a BERT model of width {width} with {depth} layers or more. "
-            f"Unset {model.setting}, or point it at a copy of {model.name}."
+            f"{model.source} is not a BERT model of width {width} with {target.depth} layers or "
+            f"more. Unset {model.setting}, or point it at a copy of {model.name}."
         )
     weights = {
         name.removeprefix("bert."): array.astype(np.float32, copy=False)
         for name, array in stored.items()
     }
-    with replacing(folder / "tokenizer.json") as scratch:
+    with _writing(target.tokenizer) as scratch:
         shutil.copyfile(source / "tokenizer.json", scratch)
     # Kept outside the graph and memory-mapped: most of a multilingual table is never read.
-    with replacing(folder / "words.npy") as scratch:
+    with _writing(target.words) as scratch:
         np.save(scratch, weights["embeddings.word_embeddings.weight"].astype(np.float16))
-    with replacing(graph_file(folder, depth)) as scratch:
-        scratch.write_bytes(build_graph(weights, config, depth))
+    with _writing(target.graph) as scratch:
+        scratch.write_bytes(build_graph(weights, config, target.depth, target.int8))

@@ -1,20 +1,19 @@
 """The compiled encoders that ranking and matching share."""
 
 import hashlib
-import os
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from claimdesk import locations
 from claimdesk.arrays import Floats
-from claimdesk.encoders.compiling import compile_model, graph_file
+from claimdesk.encoders.compiling import Compiled, compile_model
+from claimdesk.encoders.devices import cores, cpu_session, gpu_session, wants_gpu
 from claimdesk.encoders.hub import Pretrained
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import for_encoder
@@ -64,15 +63,12 @@ class _Runtime:
     session: Any
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Encoder:
     """Loads its model on first use, and downloads and compiles it if the cache lacks it."""
 
-    def __init__(self, spec: EncoderSpec) -> None:
+    def __init__(self, spec: EncoderSpec, threads: int | None = None) -> None:
         self.spec = spec
+        self._threads = threads or cores()
         self._runtimes: dict[int, _Runtime] = {}
         self._loading = threading.Lock()
 
@@ -82,73 +78,78 @@ class Encoder:
         recipe = f"{self.spec.model.source}|{self.spec.prefix}|{MAX_TOKENS}|{_RECIPE}"
         return f"{self.spec.key}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
 
-    @property
-    def _folder(self) -> Path:
-        return locations.cache() / "encoders" / self.fingerprint
+    def compiled(self, depth: int | None = None, int8: bool = True) -> Compiled:
+        folder = locations.cache() / "encoders" / self.fingerprint
+        return Compiled(folder, depth or self.spec.depth, int8)
 
     def prepare(self, depth: int | None = None, progress: Progress = silent) -> None:
-        """Download and compile whatever is missing, without loading it."""
-        depth = depth or self.spec.depth
-        if not graph_file(self._folder, depth).is_file():
-            task = f"Preparing {self.spec.model.source} (first use only)"
+        """Download and compile whatever is missing or damaged, without loading it."""
+        self._intact(self.compiled(depth), progress)
+
+    def _intact(self, files: Compiled, progress: Progress) -> Compiled:
+        if not files.is_intact():
+            why = "its files were damaged" if files.exists() else "first use only"
+            task = f"Preparing {self.spec.model.source} ({why})"
             progress(task, 0, 1)
-            compile_model(self.spec.model, depth, self.spec.width, self._folder)
+            compile_model(self.spec.model, self.spec.width, files)
             progress(task, 1, 1)
+        return files
 
     def load(self, depth: int | None = None, progress: Progress = silent) -> _Runtime:
         depth = depth or self.spec.depth
         with self._loading:
             if depth not in self._runtimes:
-                self.prepare(depth, progress)
-                try:
-                    self._runtimes[depth] = self._open(depth)
-                except Exception:  # Each of the three loaders has its own type for a damaged file.
-                    compile_model(self.spec.model, depth, self.spec.width, self._folder)
-                    self._runtimes[depth] = self._open(depth)
+                self._runtimes[depth] = self._open(depth, progress)
             return self._runtimes[depth]
 
-    def _open(self, depth: int) -> _Runtime:
-        import onnxruntime
+    def _open(self, depth: int, progress: Progress) -> _Runtime:
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # One batch per core is faster than all cores on one batch, at these sizes.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        session = onnxruntime.InferenceSession(
-            str(graph_file(self._folder, depth)), options, providers=["CPUExecutionProvider"]
-        )
+        files, session = self._intact(self.compiled(depth), progress), None
+        if wants_gpu():
+            session = gpu_session(self._intact(self.compiled(depth, int8=False), progress).graph)
+        session = session or cpu_session(files.graph)
         for loaded in self._runtimes.values():
             return _Runtime(loaded.tokenizer, loaded.words, session)
-        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(str(files.tokenizer))
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_TOKENS)
-        return _Runtime(tokenizer, np.load(self._folder / "words.npy", mmap_mode="r"), session)
+        return _Runtime(tokenizer, np.load(files.words, mmap_mode="r"), session)
 
     def encode(self, texts: Sequence[str], depth: int | None = None) -> Encoded:
         """Run the first `depth` layers. A text's vectors do not depend on the other texts."""
+        return self.start(texts, depth)()
+
+    def start(self, texts: Sequence[str], depth: int | None = None) -> Callable[[], Encoded]:
+        """`encode` in the background. The function that it returns waits for the result."""
         depth = depth or self.spec.depth
         runtime = self.load(depth)
         cleaned = [for_encoder(text) for text in texts]
         distinct = {text: row for row, text in enumerate(dict.fromkeys(cleaned))}
-        encodings = runtime.tokenizer.encode_batch(
+        encodings = runtime.tokenizer.encode_batch_fast(
             [self.spec.prefix + text[:_MAX_CHARACTERS] for text in distinct]
         )
         ids = [encoding.ids for encoding in encodings]
+        truncated = [
+            bool(encodings[distinct[text]].overflowing) or len(text) > _MAX_CHARACTERS
+            for text in cleaned
+        ]
         layers = np.empty((len(ids), depth, self.spec.width), dtype=np.float32)
 
         def run(rows: list[int]) -> None:
             words = runtime.words[np.array([ids[row] for row in rows])].astype(np.float32)
             layers[rows] = runtime.session.run(None, {"words": words})[0]
 
-        with ThreadPoolExecutor(cores()) as pool:
-            list(pool.map(run, _batches_of_equal_length(ids)))
-        truncated = [
-            bool(encodings[distinct[text]].overflowing) or len(text) > _MAX_CHARACTERS
-            for text in cleaned
-        ]
-        return Encoded(layers[[distinct[text] for text in cleaned]], truncated)
+        pool = ThreadPoolExecutor(self._threads)
+        batches = [pool.submit(run, rows) for rows in _batches_of_equal_length(ids)]
+        pool.shutdown(wait=False)
+
+        def finish() -> Encoded:
+            for batch in batches:
+                batch.result()
+            return Encoded(layers[[distinct[text] for text in cleaned]], truncated)
+
+        return finish
 
 
 def _batches_of_equal_length(ids: list[list[int]]) -> list[list[int]]:

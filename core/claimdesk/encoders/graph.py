@@ -1,4 +1,4 @@
-"""A BERT encoder's weights as an int8 ONNX graph.
+"""A BERT encoder's weights as an ONNX graph: int8 for a CPU, or unrounded for a GPU.
 
 ONNX Runtime's own quantiser takes one activation scale for a whole batch, which makes a
 post's vector depend on its neighbours. This graph takes one scale per token, so it does not.
@@ -72,12 +72,19 @@ class _Builder:
         return self.project_and_add(activated, tokens, f"{name}.output")
 
 
-def build_graph(weights: Mapping[str, Floats], config: Mapping[str, Any], depth: int) -> bytes:
+class _UnroundedBuilder(_Builder):
+    def multiply(self, tokens: str, weight: Floats) -> str:
+        return self.node("MatMul", tokens, self.constant(weight.T))
+
+
+def build_graph(
+    weights: Mapping[str, Floats], config: Mapping[str, Any], depth: int, int8: bool = True
+) -> bytes:
     """Word vectors (posts, tokens, width) in; each layer's mean (posts, depth, width) out.
 
     There is no attention mask: the posts of a batch must have the same number of tokens.
     """
-    builder = _Builder(weights, config)
+    builder = (_Builder if int8 else _UnroundedBuilder)(weights, config)
     positions = (
         weights["embeddings.position_embeddings.weight"]
         + weights["embeddings.token_type_embeddings.weight"][0]

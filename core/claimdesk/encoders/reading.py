@@ -1,13 +1,16 @@
 """A handful of posts with their languages and vectors, so that each is encoded only once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoder
+from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoded, Encoder
 from claimdesk.progress import Progress, silent
 from claimdesk.text.language import UNDETERMINED, detect_language
+
+Chunk = TypeVar("Chunk")
 
 
 def encoder_key(language: str) -> str:
@@ -31,6 +34,7 @@ class Reading:
         self.progress = progress
         self._encoders = encoders
         self._layers: dict[tuple[str, int], Floats] = {}
+        self._started: list[tuple[str, list[int], Callable[[], Encoded]]] = []
 
     def rows_by_encoder(self) -> dict[str, list[int]]:
         rows: dict[str, list[int]] = {}
@@ -47,16 +51,46 @@ class Reading:
 
     def layers(self, key: str, rows: Sequence[int], depth: int | None = None) -> Floats:
         """The first `depth` layers' vectors. A deeper pass made earlier is reused."""
-        encoder = self._encoders[key]
-        depth = depth or encoder.spec.depth
-        missing = [row for row in rows if len(self._layers.get((key, row), ())) < depth]
-        if missing:
+        depth = depth or self._encoders[key].spec.depth
+        self.wait()
+        self._start(key, [r for r in rows if len(self._layers.get((key, r), ())) < depth], depth)
+        self.wait()
+        return np.stack([self._layers[key, row][:depth] for row in rows])
+
+    def start(self, depths: Mapping[str, int]) -> None:
+        """Begin encoding in the background: each post with its own encoder, if that is listed."""
+        for key, rows in self.rows_by_encoder().items():
+            if key in depths:
+                worded = (row for row in rows if self.languages[row] != UNDETERMINED)
+                self._start(key, [r for r in worded if (key, r) not in self.known], depths[key])
+
+    def _start(self, key: str, rows: list[int], depth: int) -> None:
+        if rows:
+            encoder = self._encoders[key]
             encoder.load(depth, self.progress)
-            encoded = encoder.encode([self.texts[row] for row in missing], depth)
-            for row, layers, truncated in zip(
-                missing, encoded.layers, encoded.truncated, strict=True
-            ):
+            self._started.append((key, rows, encoder.start([self.texts[r] for r in rows], depth)))
+
+    def wait(self) -> None:
+        while self._started:
+            key, rows, finish = self._started.pop()
+            encoded = finish()
+            for row, layers, truncated in zip(rows, encoded.layers, encoded.truncated, strict=True):
                 self._layers[key, row] = layers
                 if truncated:
                     self.truncated.add(row)
-        return np.stack([self._layers[key, row][:depth] for row in rows])
+
+
+def read_ahead(
+    chunks: Iterable[tuple[Chunk, Reading]], depths: Mapping[str, int]
+) -> Iterator[tuple[Chunk, Reading]]:
+    """The next chunk is encoded while the caller works on this one, so that no core waits."""
+    current = None
+    for following in chunks:
+        if current:
+            current[1].wait()
+        following[1].start(depths)
+        if current:
+            yield current
+        current = following
+    if current:
+        yield current

@@ -30,6 +30,11 @@ def shipped_head(ranker: str) -> Head:
     return Head.load(ranker)
 
 
+def ranking_depths() -> list[tuple[str, int]]:
+    """Each encoder with how many of its layers a head reads, the deepest last."""
+    return sorted({(key, shipped_head(ranker).depth) for ranker, key in ENCODER_OF.items()})
+
+
 class ShippedRanker:
     def score(self, reading: Reading, only: Iterable[int] | None = None) -> Floats:
         """Given `only`, the other rows are left at zero."""

@@ -43,12 +43,14 @@ def sentence_vectors(pooled: Floats, layers: Layers, keep_stop_words: bool) -> F
 
 @lru_cache(maxsize=1)
 def load_bert(name: str) -> tuple[Any, Any]:
+    import torch
     from transformers import AutoModel, AutoTokenizer, logging
 
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     folder = fetch_transformer(name)
-    return AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder).eval()
+    model = AutoModel.from_pretrained(folder).to("cuda" if torch.cuda.is_available() else "cpu")
+    return AutoTokenizer.from_pretrained(folder), model.eval()
 
 
 def pooled_layers(name: str, texts: Sequence[str]) -> Floats:
@@ -70,9 +72,9 @@ def pooled_layers(name: str, texts: Sequence[str]) -> Floats:
         )
         with torch.inference_mode():
             hidden = torch.stack(
-                model(**batch, output_hidden_states=True).hidden_states[-4:], dim=1
+                model(**batch.to(model.device), output_hidden_states=True).hidden_states[-4:], dim=1
             )
-        for row, states, encoding in zip(rows, hidden.numpy(), batch.encodings, strict=True):
+        for row, states, encoding in zip(rows, hidden.cpu().numpy(), batch.encodings, strict=True):
             owners = encoding.word_ids[: sum(encoding.attention_mask)]
             spans = [None if word is None else encoding.word_to_chars(word) for word in owners]
             is_stop = [
