@@ -25,3 +25,17 @@ def squared_distances(left: Floats, right: Floats) -> Floats:
     lengths = np.square(left).sum(axis=1)[:, None] + np.square(right).sum(axis=1)
     distances: Floats = np.maximum(lengths - 2 * left @ right.T, 0)
     return distances
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """The positions of the `count` largest, in no order. Quick where they are a small share."""
+    depth = len(values) // (8 * count)
+    if depth < 4:
+        positions = np.arange(len(values))
+    else:
+        # `count` columns reach this bound, so at least as many values do.
+        peaks = values[: depth * 8 * count].reshape(depth, -1).max(axis=0)
+        positions = np.flatnonzero(values >= np.partition(peaks, -count)[-count])
+    if len(positions) <= count:
+        return positions
+    return positions[np.argpartition(-values[positions], count - 1)[:count]]

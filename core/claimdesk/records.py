@@ -1,6 +1,7 @@
 """The two things that a desk reads: posts and fact-checks."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import quote
 
 from claimdesk.text.verdicts import Rating, common_rating
@@ -71,11 +72,16 @@ class FactCheck:
         if self.url:
             return web_address(self.url)
         search = _SEARCH_PAGES.get(self.publisher or "")
-        return search + quote(self.title or self.claim, safe="") if search else None
+        return search + _quoted(self.title or self.claim) if search else None
 
     def record(self) -> dict[str, object]:
         names = "key source id claim title verdict rating label url link publisher date"
         return {name: getattr(self, name) for name in names.split()}
+
+
+@lru_cache(maxsize=1 << 14)
+def _quoted(text: str) -> str:
+    return quote(text, safe="")
 
 
 def web_address(value: str) -> str | None:

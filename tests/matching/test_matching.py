@@ -7,7 +7,11 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from claimdesk import ClaimdeskError, Desk, FactCheck, Post, locations
-from claimdesk.matching import lexical
+from claimdesk.arrays import largest
+from claimdesk.matching import index, lexical
+from claimdesk.matching.library import keyed
+from claimdesk.matching.matcher import ShippedMatcher
+from claimdesk.text.language import detect_language
 
 ONION = FactCheck(
     "Boiled onion peel cures diabetes in ten days.", "1", verdict="False", publisher="A"
@@ -166,3 +170,26 @@ def test_lexical_scores_agree_with_bm25s_and_scikit_learn(sample):
     vectors = TfidfVectorizer(analyzer=lexical.grams, sublinear_tf=True).fit_transform(claims)
     spelling = lexical.Spelling(lexical.count_terms(claims, lexical.grams))
     assert np.allclose(spelling.scores(claims), (vectors @ vectors.T).toarray(), atol=0.02)
+
+
+def test_a_large_librarys_shortlist_gives_the_matches_of_the_whole_search(sample, monkeypatch):
+    desk, posts = sample
+    halves = [post.text.split() for post in posts]
+    made = [FactCheck(" ".join(a[:4] + b[-4:])) for a in halves[::2] for b in halves[::3]]
+    entries = desk.library.entries() + [(keyed(c, "made"), detect_language(c.claim)) for c in made]
+    monkeypatch.setattr(index, "SEARCHED_WHOLE", 100)
+    monkeypatch.setattr(index, "_SHORTLIST", 40)
+    short, whole = (
+        desk.using(matcher=ShippedMatcher(entries, desk.encoders, exact)).match(posts, top=3)
+        for exact in (False, True)
+    )
+    for ours, exact in zip(short, whole, strict=True):
+        assert [m.fact_check for m in ours.matches] == [m.fact_check for m in exact.matches]
+        assert ours.best.score == pytest.approx(exact.best.score, abs=1e-5)
+
+
+@pytest.mark.parametrize(("size", "count"), [(3, 5), (100, 5), (5003, 30)])
+def test_the_largest_values_are_found_with_ties_and_at_the_very_end(size, count):
+    values = np.random.default_rng(0).normal(size=size).round(1)
+    values[-1] = 9
+    assert sorted(values[largest(values, count)]) == sorted(values)[-count:]

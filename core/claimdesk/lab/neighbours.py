@@ -9,7 +9,7 @@ from claimdesk.desk.front import Desk
 from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.lab.projection import principal_components
 from claimdesk.lab.retrieval.search import searcher
-from claimdesk.matching.index import document, merge_claims
+from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.segments import indexed
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck

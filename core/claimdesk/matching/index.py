@@ -1,56 +1,32 @@
 """Searching a set of claims with one encoder."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from claimdesk.arrays import Floats, sigmoid
+from claimdesk.arrays import Floats, Ints, largest, sigmoid
 from claimdesk.encoders.encoder import Encoder
+from claimdesk.matching.claims import Claim, document
 from claimdesk.matching.fusion import Fusion
 from claimdesk.matching.lexical import Bm25, Spelling
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import closeness, day_numbers, reordered
 from claimdesk.progress import Progress, silent
-from claimdesk.records import FactCheck
-from claimdesk.text.cleaning import wording
 
 # Posts times claims in one block of scores, which bounds the memory of a search.
 _BLOCK_CELLS = 2_000_000
 CANDIDATES = 40
 """How many of the best fact-checks by text are put in order with their dates."""
+SEARCHED_WHOLE = 30_000
+"""In a library of more fact-checks than this, a shortlist is searched."""
+_SHORTLIST, _SHORTLISTED_POSTS = 300, 128
 
-
-@dataclass(frozen=True)
-class Claim:
-    """One claim, with every fact-check of it. The most informative comes first."""
-
-    checks: tuple[FactCheck, ...]
-    language: str
-
-
-def document(check: FactCheck) -> str:
-    """The text under which a fact-check is indexed."""
-    return check.claim if check.title in (None, check.claim) else f"{check.title} {check.claim}"
-
-
-def merge_claims(entries: Iterable[tuple[FactCheck, str]]) -> list[Claim]:
-    """Fact-checks whose claims are worded alike, together. The order owes nothing to the file's."""
-    same: dict[str, list[tuple[FactCheck, str]]] = {}
-    for check, language in sorted(entries, key=lambda entry: entry[0].key):
-        same.setdefault(wording(check.claim) or check.key, []).append((check, language))
-    return [
-        Claim(
-            tuple(sorted((check for check, _ in group), key=_informative, reverse=True)),
-            group[0][1],
-        )
-        for group in same.values()
-    ]
-
-
-def _informative(check: FactCheck) -> tuple[bool, str, bool]:
-    return bool(check.verdict), check.date or "", bool(check.title)
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -91,6 +67,14 @@ class Index:
         cosines = self.fusion.whiten(vectors) @ self.vectors.T
         return [cosines, self.bm25.scores(texts), self.spelling.scores(texts)]
 
+    @cached_property
+    def _owners(self) -> Ints:
+        return np.repeat(np.arange(len(self.claims)), [len(claim.checks) for claim in self.claims])
+
+    @cached_property
+    def _languages(self) -> NDArray[np.str_]:
+        return np.array([claim.language for claim in self.claims])[self._owners]
+
     def search(
         self,
         texts: Sequence[str],
@@ -98,40 +82,63 @@ class Index:
         days: Floats,
         vectors: Floats,
         top: int,
+        exact: bool = False,
     ) -> list[list[Hit]]:
-        owners = np.repeat(np.arange(len(self.claims)), [len(c.checks) for c in self.claims])
-        row_languages = np.array([claim.language for claim in self.claims])[owners]
-        foreign = {language: row_languages != language for language in set(languages)}
-        rows = min(len(owners), max(top, CANDIDATES) + len(owners) - len(self.claims))
+        """Unless `exact`, a large library's words are scored only for a shortlist."""
+        foreign = {language: self._languages != language for language in set(languages)}
+        whole = exact or len(self.vectors) <= SEARCHED_WHOLE
+        step = max(1, _BLOCK_CELLS // len(self.vectors)) if whole else _SHORTLISTED_POSTS
         hits = []
-        step = max(1, _BLOCK_CELLS // len(owners))
         for start in range(0, len(texts), step):
             block = slice(start, start + step)
-            signals = np.stack(self.signals(texts[block], vectors[block]), axis=1)
-            for language, day, signal in zip(languages[block], days[block], signals, strict=True):
-                logits = self._logits(signal, foreign[language])
-                best = np.argpartition(-logits, rows - 1)[:rows]
-                bonus = self.fusion.timing * closeness(self.days[best] - day)
-                logits[best] = reordered(logits[best], bonus)
-                best = best[np.lexsort((best, -logits[best]))]
-                firsts = best[np.sort(np.unique(owners[best], return_index=True)[1])[:top]]
-                scores, distances = sigmoid(logits[firsts]), np.maximum(0, 1 - signal[0, firsts])
-                hits.append(
-                    [
-                        Hit(self.claims[owner], score, distance)
-                        for owner, score, distance in zip(
-                            owners[firsts], scores.tolist(), distances.tolist(), strict=True
-                        )
-                    ]
-                )
+            masks = [foreign[language] for language in languages[block]]
+            found = (
+                self._everything(texts[block], vectors[block])
+                if whole
+                else self._shortlists(texts[block], vectors[block], masks, top)
+            )
+            for (rows, signal), mask, day in zip(found, masks, days[block], strict=True):
+                hits.append(self._best(rows, signal, mask[rows], day, top))
         return hits
 
-    def _logits(self, signal: Floats, foreign: Floats) -> Floats:
-        same, across = self.fusion.same_language, self.fusion.across_languages
-        logits: Floats = same[:-1] @ signal + same[-1]
-        if foreign.any():
-            # A short claim's language can be misjudged, so shared words still count for it.
-            logits = np.where(
-                foreign, np.maximum(logits, across[:-1] @ signal + across[-1]), logits
-            )
-        return logits
+    def _everything(self, texts: Sequence[str], vectors: Floats) -> Iterator[tuple[Ints, Floats]]:
+        return zip(
+            repeat(np.arange(len(self.vectors))), np.stack(self.signals(texts, vectors), axis=1)
+        )
+
+    def _shortlists(
+        self, texts: Sequence[str], vectors: Floats, foreign: Sequence[Mask], top: int
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """The best rows by every cosine and the rare words, with their three exact signals.
+
+        Graph and inverted-file indexes were no faster than this product, and missed far more.
+        """
+        cosines = self.fusion.whiten(vectors) @ self.vectors.T
+        stems, grams = self.bm25.weights(texts), self.spelling.weights(texts)
+        shortlists = []
+        for own, rare, mask in zip(cosines, self.bm25.from_rare_terms(stems), foreign, strict=True):
+            rough = self.fusion.same_language[0] * own + self.fusion.same_language[-1]
+            rough[rare.indices] += self.fusion.same_language[1] * rare.data
+            shortlists.append(largest(self._across(rough, own, mask), _SHORTLIST + 4 * top))
+        lexical = self.bm25.among(stems, shortlists), self.spelling.among(grams, shortlists)
+        for rows, own, bm25, spelling in zip(shortlists, cosines, *lexical, strict=True):
+            yield rows, np.stack([own[rows], bm25, spelling])
+
+    def _across(self, logits: Floats, cosines: Floats, foreign: Mask) -> Floats:
+        """A short claim's language can be misjudged, so shared words still count for it."""
+        if not foreign.any():
+            return logits
+        weight, *_, bias = self.fusion.across_languages
+        return np.where(foreign, np.maximum(logits, weight * cosines + bias), logits)
+
+    def _best(self, rows: Ints, signal: Floats, foreign: Mask, day: float, top: int) -> list[Hit]:
+        weights = self.fusion.same_language
+        logits = self._across(weights[:-1] @ signal + weights[-1], signal[0], foreign)
+        best = largest(logits, max(top, CANDIDATES) + len(self.vectors) - len(self.claims))
+        bonus = self.fusion.timing * closeness(self.days[rows[best]] - day)
+        logits[best] = reordered(logits[best], bonus)
+        best = best[np.lexsort((rows[best], -logits[best]))]
+        firsts = best[np.sort(np.unique(self._owners[rows[best]], return_index=True)[1])[:top]]
+        claims = (self.claims[owner] for owner in self._owners[rows[firsts]])
+        scores, distances = sigmoid(logits[firsts]), np.maximum(0, 1 - signal[0, firsts])
+        return list(map(Hit, claims, scores.tolist(), distances.tolist()))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -31,21 +32,27 @@ def keyed(check: FactCheck, source: str) -> FactCheck:
     return replace(check, source=source, key=hashlib.sha256(content.encode()).hexdigest()[:16])
 
 
+def _revision(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT ifnull(max(number), 0) FROM changes").fetchone()[0])
+
+
 class Library:
     """Safe to use from several threads and processes. Each change happens whole or not at all."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.database = Database(path, MIGRATIONS)
+        self._loaded: tuple[int, list[tuple[FactCheck, str]]] = (0, [])
 
     def __len__(self) -> int:
-        return sum(self.sources().values())
+        with self.database.reading() as database:
+            return int(database.execute("SELECT count(*) FROM fact_checks").fetchone()[0])
 
     @property
     def revision(self) -> int:
         """Grows with each change."""
         with self.database.reading() as database:
-            return int(database.execute("SELECT ifnull(max(number), 0) FROM changes").fetchone()[0])
+            return _revision(database)
 
     def sources(self) -> dict[str, int]:
         """How many fact-checks each import holds."""
@@ -62,8 +69,13 @@ class Library:
     def entries(self) -> list[tuple[FactCheck, str]]:
         """Each fact-check with its language, in the order they were added."""
         with self.database.reading() as database:
-            query = f"SELECT language, {', '.join(_FIELDS)} FROM fact_checks ORDER BY rowid"
-            return [(FactCheck(*fields), language) for language, *fields in database.execute(query)]
+            loaded, revision = self._loaded, _revision(database)
+            if loaded[0] != revision:
+                query = f"SELECT language, {', '.join(_FIELDS)} FROM fact_checks ORDER BY rowid"
+                rows = database.execute(query)
+                entries = [(FactCheck(*fields), language) for language, *fields in rows]
+                loaded = self._loaded = revision, entries
+        return list(loaded[1])
 
     def fact_checks(self, source: str | None = None) -> list[FactCheck]:
         return [check for check, _ in self.entries() if source in (None, check.source)]

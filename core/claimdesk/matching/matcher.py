@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Self
 
 import numpy as np
 
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoder
 from claimdesk.encoders.reading import Reading
+from claimdesk.matching.claims import Claim, document, merge_claims
 from claimdesk.matching.differences import differences, verdict_conflict
 from claimdesk.matching.fusion import shipped_fusion
-from claimdesk.matching.index import Claim, Hit, Index, document, merge_claims
+from claimdesk.matching.index import Hit, Index
 from claimdesk.matching.results import STATUSES, Match
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import day_numbers
@@ -44,7 +46,11 @@ def save_in_index(
 class ShippedMatcher:
     """Searches the fact-checks that it was made with. Indexes are loaded when first needed."""
 
-    def __init__(self, entries: Sequence[Entry], encoders: Mapping[str, Encoder]) -> None:
+    def __init__(
+        self, entries: Sequence[Entry], encoders: Mapping[str, Encoder], exact: bool = False
+    ) -> None:
+        """`exact` searches even a large library whole."""
+        self._exact = exact
         self._claims = merge_claims(entries)
         self._encoders = encoders
         self._indexes: dict[str, Index | None] = {}
@@ -61,6 +67,16 @@ class ShippedMatcher:
                 )
             return self._indexes[name]
 
+    def indexes(self, progress: Progress = silent) -> dict[str, Index | None]:
+        """All of them, loaded now, to hand to other processes."""
+        return {name: self._index(name, progress) for name in _INDEXES}
+
+    @classmethod
+    def of(cls, indexes: Mapping[str, Index | None], encoders: Mapping[str, Encoder]) -> Self:
+        matcher = cls([], encoders)
+        matcher._indexes = dict(indexes)
+        return matcher
+
     def _searches(self, reading: Reading) -> Iterator[tuple[str, Index, list[int]]]:
         for own_key, rows in reading.rows_by_encoder().items():
             worded = [row for row in rows if words(reading.texts[row])]
@@ -74,7 +90,8 @@ class ShippedMatcher:
             texts = [reading.texts[row] for row in rows]
             languages = [reading.languages[row] for row in rows]
             days = day_numbers(reading.dates[r] or byline_date(reading.texts[r]) for r in rows)
-            found = index.search(texts, languages, days, reading.vectors(key, rows), top)
+            vectors = reading.vectors(key, rows)
+            found = index.search(texts, languages, days, vectors, top, self._exact)
             for row, text, hits in zip(rows, texts, found, strict=True):
                 levels = np.searchsorted(
                     index.fusion.thresholds, [hit.score for hit in hits], "right"

@@ -63,10 +63,10 @@ def _dropping_if_damaged(path: Path) -> Iterator[None]:
         path.unlink(missing_ok=True)
 
 
-def _read(path: Path, wanted: NDArray[np.uint64]) -> Segment | None:
+def _read(path: Path, wanted: set[int]) -> Segment | None:
     with _dropping_if_damaged(path), path.open("rb") as file, np.load(file) as stored:
         digests = stored["digests"]
-        if np.isin(digests, wanted).any():
+        if not wanted.isdisjoint(digests.tolist()):
             counts = [
                 sparse.csr_matrix(
                     tuple(stored[f"{name}_{part}"] for part in ("data", "indices", "indptr")),
@@ -92,7 +92,8 @@ def indexed(encoder: Encoder, texts: Sequence[str], progress: Progress = silent)
     """One row per text. Only those that the saved index lacks are encoded, and then saved."""
     folder = locations.cache() / "index" / f"{encoder.fingerprint}-{_RECIPE}"
     wanted = _digests(texts)
-    parts = [part for path in folder.glob("part-*.npz") if (part := _read(path, wanted))]
+    sought = set(wanted.tolist())
+    parts = [part for path in folder.glob("part-*.npz") if (part := _read(path, sought))]
     known = {digest for part in parts for digest in part.digests.tolist()}
     pairs = zip(texts, wanted.tolist(), strict=True)
     missing = sorted({text for text, digest in pairs if digest not in known}, key=len)

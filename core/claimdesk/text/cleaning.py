@@ -4,6 +4,7 @@ import html
 import html.entities
 import re
 import unicodedata
+from functools import lru_cache
 
 URL = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+|<link>", re.IGNORECASE)
 MENTION = re.compile(r"(?<!\w)@\w+")
@@ -12,6 +13,8 @@ WORD = re.compile(r"[^\W_]+")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _RETWEET = re.compile(r"^\s*RT @\w+:\s*")
 _TAG = re.compile(r"[#@](\w+)")
+# Every link, hashtag and handle has one of these, and most claims have none.
+_SPECIAL = re.compile(r"[#@/<]|[wW]\.")
 _WORD_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Z])|_")
 _BYLINE = re.compile(r"—[^—]{0,80}\(@\w+\) ([A-Z][a-z]+ \d{1,2}, \d{2,4})\s*$")
 _SILENT = re.compile(
@@ -53,16 +56,23 @@ def byline_date(text: str) -> str | None:
     return found[1] if found else None
 
 
+# Language detection, the encoder, matching and grouping each ask for the same post.
+@lru_cache(maxsize=4096)
 def for_encoder(text: str) -> str:
     """No links or diacritics, Western digits, and hashtags and handles split into words."""
-    text = unicodedata.normalize("NFKC", unescape(without_surrogates(text)))
-    text = URL.sub(" ", without_retweet_prefix(_SILENT.sub("", text).translate(_DIGITS)))
-    return " ".join(_TAG.sub(lambda tag: " " + _WORD_JOINT.sub(" ", tag[1]), text).split())
+    text = unescape(without_surrogates(text))
+    if not text.isascii():
+        text = _SILENT.sub("", unicodedata.normalize("NFKC", text)).translate(_DIGITS)
+    if _SPECIAL.search(text):
+        text = URL.sub(" ", without_retweet_prefix(text))
+        text = _TAG.sub(lambda tag: " " + _WORD_JOINT.sub(" ", tag[1]), text)
+    return " ".join(text.split())
 
 
 def words(text: str) -> list[str]:
     """Lower-case words, with the variants of Arabic letters folded together."""
-    return WORD.findall(for_encoder(text).casefold().translate(_ARABIC_SPELLING))
+    folded = for_encoder(text).casefold()
+    return WORD.findall(folded if folded.isascii() else folded.translate(_ARABIC_SPELLING))
 
 
 def wording(text: str) -> str:

@@ -101,13 +101,18 @@ def _known() -> dict[str, tuple[Kind, str]]:
     return known
 
 
+@lru_cache(maxsize=1 << 16)
+def _folded(token: str) -> str:
+    return " ".join(words(token))
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         cleaned = for_encoder(MENTION.sub(" ", without_byline(text[:_MAX_CHARACTERS])))
         self.tokens = [
             t.removesuffix("'s") for t in _TOKEN.findall(_NOT_A_QUANTITY.sub("", cleaned))
         ]
-        self.folded = [" ".join(words(token)) for token in self.tokens]
+        self.folded = list(map(_folded, self.tokens))
         long = [token for token in self.tokens if len(token) > 3]
         # In a headline or a shout, capitals mark nothing.
         self.capitals_tell = sum(token[0].isupper() for token in long) < 0.7 * len(long)

@@ -10,8 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid, unit
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
+from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import Fusion
-from claimdesk.matching.index import CANDIDATES, Index, document, merge_claims
+from claimdesk.matching.index import CANDIDATES, Index
 from claimdesk.matching.library import keyed
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import closeness, day_numbers

@@ -132,7 +132,7 @@ def fine_tune(
         optimiser.zero_grad()
         if step % _CHECKPOINT_STEPS == 0:
             state = {"optimiser": optimiser.state_dict(), "schedule": schedule.state_dict()}
-            with replacing(checkpoint) as scratch:
-                torch.save({"model": trained, "done": step, **state}, scratch)
+            with replacing(checkpoint) as scratch, scratch.open("wb") as file:
+                torch.save({"model": trained, "done": step, **state}, file)
         progress("Fine-tuning with triplets", step, len(batches))
     model.eval()

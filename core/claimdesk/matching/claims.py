@@ -1,0 +1,38 @@
+"""Fact-checks of one claim, taken together."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from claimdesk.records import FactCheck
+from claimdesk.text.cleaning import wording
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One claim, with every fact-check of it. The most informative comes first."""
+
+    checks: tuple[FactCheck, ...]
+    language: str
+
+
+def document(check: FactCheck) -> str:
+    """The text under which a fact-check is indexed."""
+    return check.claim if check.title in (None, check.claim) else f"{check.title} {check.claim}"
+
+
+def merge_claims(entries: Iterable[tuple[FactCheck, str]]) -> list[Claim]:
+    """Fact-checks whose claims are worded alike, together. The order owes nothing to the file's."""
+    same: dict[str, list[tuple[FactCheck, str]]] = {}
+    for check, language in sorted(entries, key=lambda entry: entry[0].key):
+        same.setdefault(wording(check.claim) or check.key, []).append((check, language))
+    return [
+        Claim(
+            tuple(sorted((check for check, _ in group), key=_informative, reverse=True)),
+            group[0][1],
+        )
+        for group in same.values()
+    ]
+
+
+def _informative(check: FactCheck) -> tuple[bool, str, bool]:
+    return bool(check.verdict), check.date or "", bool(check.title)
