@@ -65,12 +65,12 @@ def test_entities_and_the_sizes_of_the_tag_sets():
 def test_english_is_normalised_as_the_paper_lists(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tokens = english.normalise(
-        "@demo STOP, it's sooooo bad!!! f**k #flattenthecurve a@example.org "
+        "@demo STOP, I'm reallllly bad!!! f**k #flattenthecurve a@example.org "
         "https://example.org 555-123-4567"
     )
     assert " ".join(tokens) == (
-        "<user> <allcaps> stop </allcaps> it is so <elongated> bad <repeated> f**k <censored> "
-        "<hashtag> flatten the curve </hashtag> <email> <url> <phone>"
+        "<user> <allcaps> stop </allcaps> i am really <elongated> bad <repeated> f**k "
+        "<censored> <hashtag> flatten the curve </hashtag> <email> <url> <phone>"
     )
     assert english.without_contacts("Call @demo on 555-123-4567 now <link>") == "Call on now"
     assert list(tmp_path.iterdir()) == []

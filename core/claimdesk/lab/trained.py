@@ -19,7 +19,7 @@ from claimdesk.lab.text.parsers import has_parser
 from claimdesk.lab.text.parses import Language
 from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.lab.worthiness.model import Model
-from claimdesk.matching.index import merge_claims
+from claimdesk.matching.claims import merge_claims
 from claimdesk.matching.library import Library
 from claimdesk.matching.results import Match
 from claimdesk.ranking.ranker import ShippedRanker

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -26,13 +27,14 @@ def cached_vectors(
     for start in range(0, len(texts), size):
         chunk = texts[start : start + size]
         digest = hashlib.sha256("\0".join([name, *chunk]).encode()).hexdigest()[:24]
-        path = locations.cache() / "training" / f"{digest}.npy"
+        path = locations.cache() / "training" / f"{digest}.npz"
         try:
-            part = np.load(path)
-        except (OSError, ValueError, EOFError):
+            with path.open("rb") as file, np.load(file) as stored:
+                part = stored["vectors"]
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             part = compute(chunk)
             with replacing(path) as scratch:
-                np.save(scratch, part)
+                np.savez(scratch, vectors=part)
         parts.append(part)
         progress("Encoding", start + len(chunk), len(texts))
     return np.concatenate(parts)

@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.svm import SVC
 
 from claimdesk.arrays import Floats, Ints, squared_distances
-from claimdesk.encoders.encoder import cores
+from claimdesk.encoders.devices import cores
 from claimdesk.errors import ModelError
 from claimdesk.progress import Progress, silent
 from claimdesk.training.metrics import average_precision

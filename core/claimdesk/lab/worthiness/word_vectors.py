@@ -4,6 +4,7 @@ import socket
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -153,10 +154,11 @@ def _trained_on_tweets(dimensions: int) -> Any:
 
 def _saved(name: str, make: Callable[[int], Any], dimensions: int) -> Any:
     path = lab_cache("vectors", f"{digest(name)}.bin")
-    if not path.is_file():
-        vectors = make(dimensions)
-        with replacing(path) as scratch:
-            vectors.save_word2vec_format(str(scratch), binary=True)
+    with suppress(ModelError):
+        return from_file(path)
+    vectors = make(dimensions)
+    with replacing(path) as scratch:
+        vectors.save_word2vec_format(str(scratch), binary=True)
     return from_file(path)
 
 
