@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Self
 from claimdesk import locations
 from claimdesk.desk.batch import Batch, Result
 from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.encoders.reading import Reading
-from claimdesk.errors import InputError
+from claimdesk.encoders.reading import Reading, read_ahead
+from claimdesk.errors import InputError, StoreError
 from claimdesk.matching.library import Library, keyed
 from claimdesk.matching.results import Match, Matcher
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import ENCODER_OF, Ranker, ShippedRanker, shipped_head
+from claimdesk.ranking.ranker import Ranker, ShippedRanker, ranking_depths
+from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
 from claimdesk.text.language import detect_language
 
@@ -79,10 +80,13 @@ class Desk:
 
     def prepare(self, progress: Progress = silent) -> None:
         """Download and compile the models now. After this, no network is needed."""
-        for ranker, key in ENCODER_OF.items():
-            encoder = self.encoders[key]
-            for depth in {shipped_head(ranker).depth, encoder.spec.depth}:
-                encoder.prepare(depth, progress)
+        for encoder, depth in self.passes():
+            encoder.prepare(depth, progress)
+
+    def passes(self) -> list[tuple[Encoder, int]]:
+        """Each encoder with each depth at which it runs."""
+        whole = [(key, encoder.spec.depth) for key, encoder in self.encoders.items()]
+        return [(self.encoders[key], depth) for key, depth in sorted({*ranking_depths(), *whole})]
 
     def rank(self, posts: Iterable[Post | str], progress: Progress = silent) -> Batch:
         return Batch.of(self.stream(posts, top=None, progress=progress))
@@ -103,23 +107,23 @@ class Desk:
         score: bool = True,
         top: int | None = 5,
         progress: Progress = silent,
+        group: bool = True,
     ) -> Iterator[Result]:
-        """Results in the posts' order, with no rank yet. `top=None` skips matching."""
+        """Results in the posts' order, with no rank yet. `top=None` skips matching and grouping."""
         if isinstance(posts, str):
             posts = [posts]
         if top is not None and not 1 <= top <= _MOST_MATCHES:
             raise InputError(f"Ask for 1 to {_MOST_MATCHES:,} matches a post, not {top}.")
-        matcher = self.matcher() if top else None
-        grouper = _grouper() if top and score else None
+        matcher = grouper = None
         total, done = len(posts) if isinstance(posts, Sized) else 0, 0
         numbered = (
             Post(row, p) if isinstance(p, str) else p for row, p in enumerate(posts, start=1)
         )
-        while chunk := list(islice(numbered, _CHUNK)):
-            progress("Reading posts", done, total)
-            texts, dates = [post.text for post in chunk], [post.date for post in chunk]
-            reading = Reading(texts, self.encoders, progress, dates)
-            # Matching runs first because it needs every layer; ranking then reuses that pass.
+        progress("Reading posts", done, total)
+        chunks = self._chunks(numbered, progress)
+        for chunk, reading in read_ahead(chunks, self._depths(score, bool(top))):
+            if top and not done:
+                matcher, grouper = self.matcher(), _grouper() if score and group else None
             matches = matcher.match(reading, top) if matcher and top else None
             scores = self.ranker.score(reading).round(6).tolist() if score else None
             groups = grouper.assign(reading) if grouper else None
@@ -136,6 +140,21 @@ class Desk:
                 )
             done += len(chunk)
             progress("Reading posts", done, total)
+
+    def _chunks(
+        self, posts: Iterator[Post], progress: Progress
+    ) -> Iterator[tuple[list[Post], Reading]]:
+        while chunk := list(islice(posts, _CHUNK)):
+            texts, dates = [post.text for post in chunk], [post.date for post in chunk]
+            yield chunk, Reading(texts, self.encoders, progress, dates)
+
+    def _depths(self, score: bool, match: bool) -> dict[str, int]:
+        """How many of each encoder's layers will be needed. A lab's run may need none."""
+        if match and (score or (not self._own_matcher and len(self.library))):
+            return {key: encoder.spec.depth for key, encoder in self.encoders.items()}
+        if score and isinstance(self.ranker, ShippedRanker | RefittedRanker):
+            return dict(ranking_depths())
+        return {}
 
     def matcher(self) -> Matcher:
         """For the library as it is now."""
@@ -173,5 +192,10 @@ class Desk:
         content = (folder / "fact-checks.csv").read_bytes()
         path = locations.cache() / "sample" / f"{hashlib.sha256(content).hexdigest()[:12]}.sqlite"
         desk = Desk(Library(path), self.encoders, self.ranker)
-        desk.add(read_fact_checks(content).checks, "fictional sample", progress)
+        checks = read_fact_checks(content).checks
+        try:
+            desk.add(checks, "fictional sample", progress)
+        except StoreError:
+            path.unlink(missing_ok=True)
+            desk.add(checks, "fictional sample", progress)
         return desk, read_posts(folder / "posts.csv", name="the fictional sample")

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from claimdesk.arrays import Floats, Ints
+from claimdesk.arrays import Floats, Ints, largest
 from claimdesk.desk.batch import group_key
 from claimdesk.encoders.reading import Reading
 from claimdesk.matching.differences import content_stems, swaps
@@ -49,6 +49,9 @@ class _Speaker:
         named = (m.text for m in mentions(self.text) if m.kind in ("name", "place"))
         return content_stems(" ".join(named))
 
+    def cosine(self, other: "_Speaker") -> float:
+        return len(self.stems & other.stems) / math.sqrt(len(self.stems) * len(other.stems) or 1)
+
     def overlap(self, other: "_Speaker") -> float:
         """The cosine of their words, or zero if they share a subject at most."""
         shared = self.stems & other.stems
@@ -57,7 +60,7 @@ class _Speaker:
         strays = said == 1 and fewer - len(shared) >= _OWN_WORDS and len(shared) > 1
         if not said or strays or (more < _SHORT and 2 * len(shared) <= fewer):
             return 0.0
-        return len(shared) / math.sqrt(fewer * more)
+        return self.cosine(other)
 
 
 class _Space:
@@ -84,8 +87,10 @@ class _Space:
         count = len(self._speakers)
         for start in range(0, count, _BLOCK):
             cosines = vectors @ self._vectors[start : min(start + _BLOCK, count)].T
-            nearest = np.argpartition(-cosines, min(_CROWD, cosines.shape[1] - 1))[:, :_CROWD]
-            found = [np.r_[rows, start + more] for rows, more in zip(found, nearest, strict=True)]
+            found = [
+                np.concatenate([rows, start + largest(own, _CROWD)])
+                for rows, own in zip(found, cosines, strict=True)
+            ]
         return found, count
 
     def best(self, post: _Speaker, vector: Floats, near: Ints, since: int) -> str | None:
@@ -98,7 +103,7 @@ class _Space:
         crowd = np.median(others) if len(others) >= _SMALLEST_CROWD else 0
         needed = max(self._threshold, crowd + _ABOVE_THE_CROWD)
         close = set(groups[: min(_NEIGHBOURS, int(np.sum(cosines > 0.8 * needed)))])
-        likeness = {group: self._likeness(post, vector, self._rows[group]) for group in close}
+        likeness = {group: self._likeness(post, vector, group, needed) for group in close}
         for group in sorted(likeness, key=lambda group: (-likeness[group], group)):
             if likeness[group] < needed:
                 break
@@ -106,12 +111,16 @@ class _Space:
                 return group
         return None
 
-    def _likeness(self, post: _Speaker, vector: Floats, rows: list[int]) -> float:
-        """Half the vectors' cosine and half the words' cosine."""
-        overlaps = [post.overlap(self._speakers[row]) for row in rows]
-        if not any(overlaps):
+    def _likeness(self, post: _Speaker, vector: Floats, group: str, needed: float) -> float:
+        """Half the vectors' cosine and half the words' cosine, or zero if it cannot be enough."""
+        rows = self._rows[group]
+        speakers = [self._speakers[row] for row in rows]
+        meaning = float((self._vectors[rows] @ vector).sum())
+        # This bound spares most posts the search for names, which is slow.
+        if meaning + sum(map(post.cosine, speakers)) < needed * 2 * len(rows):
             return 0.0
-        return float((self._vectors[rows] @ vector).sum() + sum(overlaps)) / (2 * len(rows))
+        wording = sum(map(post.overlap, speakers))
+        return (meaning + wording) / (2 * len(rows)) if wording else 0.0
 
 
 def _conflict(post: _Speaker, other: _Speaker) -> bool:

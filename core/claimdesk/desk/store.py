@@ -9,13 +9,13 @@ from typing import Literal
 
 from claimdesk.database import Database
 from claimdesk.errors import InputError
+from claimdesk.formats.limits import LARGEST_INTEGER
 from claimdesk.formats.table import Report, Skipped
 from claimdesk.records import Post
 from claimdesk.text.cleaning import without_surrogates
 
 State = Literal["working", "done", "cancelled", "failed"]
 POST_COLUMNS = "p.row, p.text, p.id, p.author, p.date, p.link, p.reach"
-_LARGEST_INTEGER = 2**63 - 1
 
 
 def digest_of(*parts: str | None) -> str:
@@ -53,7 +53,7 @@ class SavedBatch:
 
 def _row(batch: int, number: int, post: Post) -> tuple[object, ...]:
     text = without_surrogates(post.text)
-    reach = None if post.reach is None else min(post.reach, _LARGEST_INTEGER)
+    reach = None if post.reach is None else min(post.reach, LARGEST_INTEGER)
     # Ids alone will not do: some files number their rows from 1 each day.
     identity = digest_of(text, post.id) if post.id else digest_of(text, post.author, post.date)
     facts = post.id, post.author, post.date, post.link, reach, json.dumps(post.extra)
@@ -80,7 +80,7 @@ class Store:
         return self._select("ORDER BY id DESC")
 
     def batch(self, batch: int) -> SavedBatch:
-        if 0 < batch <= _LARGEST_INTEGER and (found := self._select("WHERE id = ?", batch)):
+        if 0 < batch <= LARGEST_INTEGER and (found := self._select("WHERE id = ?", batch)):
             return found[0]
         raise _missing(batch)
 

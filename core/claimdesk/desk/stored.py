@@ -21,12 +21,13 @@ from claimdesk.shipped import model_path
 
 FEATURES = "features"
 """The kind of vector that a ranker's head sees. The other kinds are the encoders' keys."""
+SHIPPED_MODELS = [*(f"ranker-{name}" for name in ENCODER_OF), *(f"matcher-{key}" for key in SPECS)]
 
 
 @cache
 def _shipped_digest() -> str:
-    names = [*(f"ranker-{name}" for name in ENCODER_OF), *(f"matcher-{key}" for key in SPECS)]
-    return hashlib.sha256(b"".join(model_path(name).read_bytes() for name in names)).hexdigest()
+    content = b"".join(model_path(name).read_bytes() for name in SHIPPED_MODELS)
+    return hashlib.sha256(content).hexdigest()
 
 
 def models_of(encoders: Mapping[str, Encoder]) -> str:

@@ -1,86 +1,37 @@
 """Bringing a saved batch up to date. Starting, resuming and matching again are all this."""
 
-import json
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from claimdesk.desk import stored
-from claimdesk.desk.batch import folded_text, group_key
+from claimdesk.desk.batch import folded_text
 from claimdesk.desk.front import Desk
-from claimdesk.desk.grouping import SPEAKERS, Grouper
 from claimdesk.desk.store import Store
-from claimdesk.encoders.reading import Reading, encoder_key
+from claimdesk.desk.stored_groups import StoredGroups
+from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker, shipped_head
 
 # The first chunk is small, so that there is something to show within seconds.
 _FIRST_CHUNK, _CHUNK = 64, 256
 _MATCHES = 5
-# A group with no post in this many days, and no decision, is rejoined only by exact copies.
-_MEMORY_DAYS = 60
-
-_SPEAKERS = f"""
-WITH recent AS (SELECT id FROM batches WHERE julianday(created) > julianday() - {_MEMORY_DAYS}),
-live AS (
-    SELECT claim_group FROM members m WHERE number > :after AND EXISTS
-        (SELECT 1 FROM posts WHERE digest = m.digest AND batch IN recent)
-    UNION SELECT subject FROM facts
-),
-firsts AS (
-    SELECT min(number) AS number, digest, claim_group,
-        row_number() OVER (PARTITION BY claim_group ORDER BY min(number)) AS place
-    FROM members WHERE claim_group IN live GROUP BY claim_group, wording
-)
-SELECT claim_group, (SELECT text FROM posts WHERE digest = f.digest), language, kind, vector
-FROM firsts f JOIN results USING (digest) JOIN vectors USING (digest)
-WHERE number > :after AND place <= {SPEAKERS} AND models = :models AND kind != '{stored.FEATURES}'
-ORDER BY number
-"""
 
 
-class _Groups:
-    """A grouper that keeps up with what other workers and analysts did to the store."""
-
-    def __init__(self, models: str) -> None:
-        self._models = models
-        self._grouper, self._regrouped, self._last = Grouper(), -1, 0
-
-    def catch_up(self, db: sqlite3.Connection) -> None:
-        (regrouped,) = db.execute("SELECT ifnull(max(id), 0) FROM steps WHERE regroups").fetchone()
-        if regrouped != self._regrouped:
-            self._grouper, self._regrouped, self._last = Grouper(), regrouped, 0
-        if self._last == self._newest(db):
-            return
-        rows = db.execute(_SPEAKERS, {"after": self._last, "models": self._models}).fetchall()
-        for encoder in {kind for *_, kind, _ in rows}:
-            if own := [row for row in rows if row[3] == encoder == encoder_key(row[2])]:
-                groups, texts, _, _, blobs = zip(*own, strict=True)
-                self._grouper.remember(encoder, groups, texts, stored.unpack_vectors(blobs))
-        self._last = self._newest(db)
-
-    def _newest(self, db: sqlite3.Connection) -> int:
-        return int(db.execute("SELECT ifnull(max(number), 0) FROM members").fetchone()[0])
-
-    def place(self, db: sqlite3.Connection, digests: Sequence[str], reading: Reading) -> None:
-        wordings = [group_key(text) for text in reading.texts]
-        query = """SELECT wording, claim_group FROM members
-            WHERE wording IN (SELECT value FROM json_each(?))"""
-        self._grouper.by_wording = dict(db.execute(query, [json.dumps(wordings)]))
-        db.executemany(
-            "INSERT OR IGNORE INTO members (digest, wording, claim_group) VALUES (?, ?, ?)",
-            zip(digests, wordings, self._grouper.assign(reading), strict=True),
-        )
-        self._last = self._newest(db)
+class _Pending(NamedTuple):
+    digest: str
+    text: str
+    date: str | None
+    copies: int
 
 
 class Work:
-    def __init__(self, desk: Desk, store: Store, batch: int) -> None:
-        self._desk, self._store, self._batch = desk, store, batch
+    def __init__(self, desk: Desk, store: Store, batch: int, groups: StoredGroups) -> None:
+        self._desk, self._store, self._batch, self._groups = desk, store, batch, groups
         self._models = stored.models_of(desk.encoders)
-        self._groups = _Groups(self._models)
 
     def run(self, progress: Progress = silent, wait: bool = True) -> None:
         """If another worker has the batch, wait for it, or with `wait=False` leave it."""
@@ -101,23 +52,23 @@ class Work:
     def _pass(self, progress: Progress) -> bool:
         """Whether to go over the batch again, because the library changed meanwhile."""
         revision = self._desk.library.revision
-        query = """SELECT digest, text, date, count(*), min(row) FROM posts
+        query = """SELECT digest, text, date, count(*) FROM posts
             LEFT JOIN results r USING (digest)
             WHERE batch = ? AND (r.models IS NOT ? OR r.library_revision != ?)
-            GROUP BY digest ORDER BY 5"""
+            GROUP BY digest ORDER BY min(row)"""
         with self._store.database.reading() as db:
             if not self._working(db):
                 return False
-            pending = db.execute(query, [self._batch, self._models, revision]).fetchall()
+            rows = db.execute(query, [self._batch, self._models, revision])
+            pending = [_Pending(*row) for row in rows]
         size = self._store.batch(self._batch).size
-        done, start = size - sum(row[3] for row in pending), 0
+        done = size - sum(post.copies for post in pending)
         timed: tuple[float, int] | None = None
-        while chunk := pending[start : start + (_CHUNK if start else _FIRST_CHUNK)]:
+        depths = {key: encoder.spec.depth for key, encoder in self._desk.encoders.items()}
+        for chunk, reading in read_ahead(self._chunks(pending, progress), depths):
             progress("Reading posts", done, size)
-            digests, texts, dates, copies, _ = zip(*chunk, strict=True)
-            reading = Reading(texts, self._desk.encoders, progress, dates)
-            start, done = start + len(chunk), done + sum(copies)
-            if not self._save(digests, reading, revision, done, timed):
+            done += sum(post.copies for post in chunk)
+            if not self._save([post.digest for post in chunk], reading, revision, done, timed):
                 return False
             # Timed from the end of the first chunk, which also loads the models.
             timed = timed or (time.monotonic(), done)
@@ -130,6 +81,22 @@ class Work:
             db.execute(update, [revision, self._batch])
         return False
 
+    def _chunks(
+        self, pending: list[_Pending], progress: Progress
+    ) -> Iterator[tuple[list[_Pending], Reading]]:
+        """Each with the vectors that the store already has for it."""
+        start = 0
+        while chunk := pending[start : start + (_CHUNK if start else _FIRST_CHUNK)]:
+            start += len(chunk)
+            texts, dates = [post.text for post in chunk], [post.date for post in chunk]
+            reading = Reading(texts, self._desk.encoders, progress, dates)
+            rows = {post.digest: row for row, post in enumerate(chunk)}
+            with self._store.database.reading() as db:
+                for kind in self._desk.encoders:
+                    for digest, blob in stored.vectors_of(db, rows, kind, self._models).items():
+                        reading.known[kind, rows[digest]] = stored.unpack_vectors([blob])[0]
+            yield chunk, reading
+
     def _save(
         self,
         digests: Sequence[str],
@@ -139,14 +106,10 @@ class Work:
         timed: tuple[float, int] | None,
     ) -> bool:
         """Work out one chunk and store it whole. False if the batch was cancelled or deleted."""
-        rows = {digest: row for row, digest in enumerate(digests)}
         with self._store.database.reading() as db:
-            for kind in self._desk.encoders:
-                for digest, blob in stored.vectors_of(db, digests, kind, self._models).items():
-                    reading.known[kind, rows[digest]] = stored.unpack_vectors([blob])[0]
             self._groups.catch_up(db)
         had = set(reading.known)
-        new = sorted(set(rows.values()) - {row for _, row in had})
+        new = sorted(set(range(len(digests))) - {row for _, row in had})
         for encoder, own in reading.rows_by_encoder().items():
             reading.vectors(encoder, own)
         matches = list(map(stored.pack_matches, self._desk.matcher().match(reading, _MATCHES)))

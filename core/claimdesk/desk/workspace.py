@@ -3,11 +3,11 @@
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from claimdesk.database import Database
 from claimdesk.desk import backup, stored
@@ -26,6 +26,9 @@ from claimdesk.progress import Progress, silent
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post, web_address
 
+if TYPE_CHECKING:
+    from claimdesk.desk.stored_groups import StoredGroups
+
 OWN_CHECKS = "own checks"
 """The source of the fact-checks that were finished at this desk."""
 
@@ -36,6 +39,7 @@ class Workspace:
         self.store = Store(Database(desk.library.path.with_name("desk.sqlite"), MIGRATIONS))
         self._threads: dict[int, threading.Thread] = {}
         self._starting = threading.Lock()
+        self._spare_groups: StoredGroups | None = None
         self.failures: dict[int, str] = {}
         """Why background work stopped. A full disk cannot be told to the store itself."""
 
@@ -72,13 +76,28 @@ class Workspace:
 
         self.failures.pop(batch, None)
         try:
-            Work(self.desk, self.store, batch).run(progress, wait)
+            with self._groups() as groups:
+                Work(self.desk, self.store, batch, groups).run(progress, wait)
         except Exception as error:
             known = isinstance(error, ClaimdeskError | OSError)
             self.failures[batch] = str(error) if known else f"An internal error: {error!r}"
             with suppress(ClaimdeskError):
                 self.store.set_state(batch, "failed", self.failures[batch])
             raise
+
+    @contextmanager
+    def _groups(self) -> Iterator["StoredGroups"]:
+        """Lent to one worker at a time, so that the next batch need not load them all again.
+
+        After a failure they may hold what the store rolled back, and are dropped.
+        """
+        from claimdesk.desk.stored_groups import StoredGroups
+
+        with self._starting:
+            groups, self._spare_groups = self._spare_groups, None
+        groups = groups or StoredGroups(stored.models_of(self.desk.encoders))
+        yield groups
+        self._spare_groups = groups
 
     def start(self, batch: int) -> threading.Thread:
         """`work`, in the background. It does nothing if the work is under way somewhere."""
