@@ -1,4 +1,4 @@
-"""`app` and `setup`."""
+"""`app`."""
 
 import argparse
 import os
@@ -9,7 +9,6 @@ from pathlib import Path
 
 from claimdesk import locations, sharing
 from claimdesk.cli import options
-from claimdesk.cli.terminal import ProgressLine, say
 from claimdesk.errors import InputError
 from claimdesk.formats import limits
 
@@ -49,15 +48,6 @@ def register(commands: options.Commands) -> None:
     who.add_argument("--sign-in", type=Path, metavar="FILE", help="OIDC settings and allowed users")
     who.add_argument("--no-sign-in", action="store_true", help="let in anyone who reaches --host")
     app.set_defaults(run=_app)
-    setup = commands.add_parser("setup", help="download and compile the models now")
-    setup.set_defaults(run=_setup)
-
-
-def _setup(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.front import Desk
-
-    Desk.open().prepare(ProgressLine())
-    say("The models are ready.")
 
 
 def _check_address(host: str, port: int) -> None:

@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from claimdesk.cli import app, batches, evaluate, experiments, library, posts
+from claimdesk.cli import app, batches, evaluate, experiments, library, posts, setup
 from claimdesk.cli.terminal import say
 from claimdesk.errors import ClaimdeskError
 
@@ -21,7 +21,7 @@ def build_parser() -> argparse.ArgumentParser:
         description="See which posts are worth checking and which have been fact-checked already.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, posts, library, batches, evaluate, experiments):
+    for module in (app, posts, library, batches, evaluate, experiments, setup):
         module.register(commands)
     return parser
 

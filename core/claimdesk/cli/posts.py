@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from claimdesk.cli import options
+from claimdesk.cli.archives import triage_archive
 from claimdesk.cli.batches import open_workspace, saved_records
 from claimdesk.cli.output import check_destination, output_format, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
@@ -50,12 +51,18 @@ def register(commands: options.Commands) -> None:
             parser.add_argument("--save", action="store_true", help="keep it as a saved batch")
             parser.add_argument("--name", help="for the saved batch (default: the file's name)")
             parser.add_argument("--brief", metavar="FILE", help="write a morning brief in HTML")
+            parser.add_argument(
+                "--cluster", metavar="ADDRESS", help="run a folder on Ray; -o names a new folder"
+            )
         options.add_output_options(parser)
         options.add_reading_options(parser, POSTS)
         parser.set_defaults(run=_run, command=name)
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    if getattr(arguments, "cluster", None) is not None:
+        triage_archive(arguments)
+        return
     output_format(arguments)
     report = Report(source_name(arguments.file))
     previewing = arguments.command == "preview"

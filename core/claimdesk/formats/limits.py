@@ -11,6 +11,8 @@ JSON_DOCUMENT_BYTES = 250 * MEGABYTE
 COLUMNS = 2_000
 WORKBOOK_CELLS = 30_000_000
 WORKBOOK_BYTES = 1024 * MEGABYTE
+LARGEST_INTEGER = 2**63 - 1
+"""In SQLite and Parquet."""
 
 
 def unpacked_bytes(packed: int) -> int:

@@ -1,0 +1,144 @@
+"""What is installed, what is missing, and the command that fixes it. It downloads nothing."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Literal
+
+from claimdesk import locations
+from claimdesk.errors import ClaimdeskError
+
+State = Literal["ok", "optional", "missing"]
+_REINSTALL = "pip install --force-reinstall ."
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    state: State
+    """`optional` is absent too, but the desk works without it."""
+    detail: str
+    fix: str | None = None
+
+
+def _finding(part: str, ok: object, detail: str, fix: str, otherwise: State = "missing") -> Finding:
+    return Finding(part, "ok", detail) if ok else Finding(part, otherwise, detail, fix)
+
+
+def _installed(name: str) -> bool:
+    return any(True for _ in metadata.distributions(name=name))
+
+
+def _libraries(extra: str | None = None) -> Finding:
+    from packaging.requirements import Requirement
+
+    wanted = map(Requirement, metadata.requires("claimdesk") or ())
+    names = [
+        each.name
+        for each in wanted
+        if (each.marker and each.marker.evaluate({"extra": extra}) if extra else not each.marker)
+    ]
+    absent = [name for name in names if not (_installed(name) or _installed(f"{name}-gpu"))]
+    return _finding(
+        f"Extra: {extra}" if extra else f"Claimdesk {metadata.version('claimdesk')}",
+        not absent,
+        f"lacks {', '.join(absent)}" if absent else "its libraries are installed",
+        f'pip install ".[{extra}]"' if extra else "pip install .",
+        "optional" if extra else "missing",
+    )
+
+
+def _folders() -> Iterator[Finding]:
+    for setting, folder in (("HOME", locations.home()), ("CACHE", locations.cache())):
+        nearest = next(path for path in (folder, *folder.parents) if path.exists())
+        usable = nearest.is_dir() and os.access(nearest, os.W_OK)
+        detail = f"{folder}{'' if usable else ' cannot be written'}"
+        yield _finding(setting.capitalize(), usable, detail, f"export CLAIMDESK_{setting}=FOLDER")
+
+
+def _shipped() -> Iterator[Finding]:
+    from claimdesk.desk.stored import SHIPPED_MODELS
+    from claimdesk.shipped import load_arrays
+
+    for name in (*SHIPPED_MODELS, "grouping"):
+        load_arrays(name)
+    whole = all((locations.bundle() / name).exists() for name in ("app.py", "pages"))
+    yield _finding("Pages and heads", whole, str(locations.bundle()), _REINSTALL)
+
+
+def _encoders() -> Iterator[Finding]:
+    from claimdesk.desk.front import Desk
+    from claimdesk.encoders.devices import gpu_session, wants_gpu
+
+    desk = Desk.open()
+    for key, encoder in desk.encoders.items():
+        files = [encoder.compiled(depth) for own, depth in desk.passes() if own is encoder]
+        intact = all(each.is_intact() for each in files)
+        problem = "is damaged" if all(each.exists() for each in files) else "is not compiled"
+        detail = f"{encoder.spec.model.source} {'is ready' if intact else problem}"
+        yield _finding(f"Encoder: {key}", intact, detail, "claimdesk setup")
+    graph = desk.encoders["english"].compiled().graph
+    used = wants_gpu() and graph.is_file() and gpu_session(graph) is not None
+    fix = "pip uninstall onnxruntime && pip install 'onnxruntime-gpu[cuda,cudnn]'"
+    yield _finding("NVIDIA GPU", used, "in use" if used else "not in use", fix, "optional")
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            return bool(database.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except sqlite3.Error:
+        return False
+
+
+def _stores() -> Iterator[Finding]:
+    from claimdesk.desk.workspace import Workspace
+
+    workspace = Workspace.open()
+    library, store = workspace.desk.library, workspace.store
+    paths = [path for path in (library.path, store.database.path) if path.exists()]
+    if damaged := [str(path) for path in paths if not _is_sound(path)]:
+        yield Finding(
+            "Stored data", "missing", f"{damaged[0]} is damaged", "claimdesk restore FILE"
+        )
+        return
+    checks = len(library) if library.path in paths else 0
+    batches = len(store.batches()) if store.database.path in paths else 0
+    yield Finding("Saved batches", "ok", f"{batches:,}")
+    fix = "claimdesk library add checkthat2020"
+    yield _finding("Library", checks, f"{checks:,} fact-checks", fix, "optional")
+
+
+def _lab() -> Iterator[Finding]:
+    yield from map(_libraries, ("cluster", "thundersvm"))
+    yield (libraries := _libraries("lab"))
+    if libraries.state == "ok":
+        from claimdesk.lab.text.parsers import has_parser
+        from claimdesk.lab.trained import has_paper_model
+
+        for part, there, fix in (
+            ("English parser", has_parser("en"), "python -m spacy download en_core_web_sm"),
+            ("Arabic parser", has_parser("ar"), "claimdesk experiments --train 4/Run-1"),
+            ("Paper's encoder", has_paper_model("en"), "echo hi | claimdesk rank - --model Run-1"),
+        ):
+            yield _finding(part, there, "here" if there else "not fetched", fix, "optional")
+
+
+def examine() -> Iterator[Finding]:
+    yield (libraries := _libraries())
+    yield from _folders()
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "Pages and heads": _shipped,
+        "Encoders": _encoders,
+        "Stored data": _stores,
+        "Lab": _lab,
+    }
+    for part, check in checks.items() if libraries.state == "ok" else ():
+        try:
+            yield from check()
+        except ClaimdeskError as error:
+            yield Finding(part, "optional" if check is _lab else "missing", str(error))

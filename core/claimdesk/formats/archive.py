@@ -1,0 +1,99 @@
+"""A folder of exports in, and a folder of Parquet parts out."""
+
+import heapq
+import json
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from claimdesk.atomic import replacing
+from claimdesk.errors import InputError
+from claimdesk.formats import limits
+from claimdesk.formats.exports import EXPORTS
+from claimdesk.formats.posts import stream_posts
+from claimdesk.formats.table import ReadOptions, RefusedFileError, Report
+from claimdesk.records import FactCheck, Post
+
+TOP_POSTS = 1000
+# Readers of a Parquet folder pass over a name that starts with an underscore.
+TOP_FILE = "_top-posts.jsonl"
+
+_TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
+_CHECK = [(name, _TEXT) for name in FactCheck("").record()]
+_MATCH = [*_CHECK, ("score", pa.float64()), ("distance", pa.float64()), ("warnings", _TEXTS)]
+POSTS = pa.schema(
+    [
+        ("row", pa.int64()),
+        *((name, _TEXT) for name in ("id", "text", "file", "author", "date", "link")),
+        ("reach", pa.int64()),
+        ("extra", _TEXT),
+    ]
+)
+"""`row` counts within `file`. `extra` is a JSON object, as each file has columns of its own."""
+RESULTS = pa.schema(
+    [
+        *POSTS,
+        *((name, _TEXT) for name in ("language", "model", "status")),
+        ("score", pa.float64()),
+        ("check_worthy", pa.bool_()),
+        ("notes", _TEXTS),
+        ("matches", pa.list_(pa.struct([*_MATCH, ("also", pa.list_(pa.struct(_CHECK)))]))),
+    ]
+)
+
+
+def archive_rows(
+    source: Path, options: ReadOptions, tell: Callable[[Report], None]
+) -> Iterator[dict[str, Any]]:
+    """The posts of a file, or of every file under a folder that is not hidden, as `POSTS` rows.
+
+    Each file's report goes to `tell`. One that is refused gets a warning, and the rest go on.
+    """
+    if not source.exists():
+        raise InputError(f"There is no folder {source}. Check the path.")
+    root = source if source.is_dir() else source.parent
+    paths = sorted(source.rglob("*")) if source.is_dir() else [source]
+    for path in filter(Path.is_file, paths):
+        name, count = path.relative_to(root), 0
+        if source.is_dir() and any(part.startswith((".", "_")) for part in name.parts):
+            continue
+        report = Report(name.as_posix().encode(errors="replace").decode())
+        try:
+            with stream_posts(path, report, options) as posts:
+                for post in posts:
+                    count += 1
+                    reach = post.reach and min(post.reach, limits.LARGEST_INTEGER)
+                    extra = json.dumps(post.extra, ensure_ascii=False)
+                    yield post.record() | {"file": report.name, "reach": reach, "extra": extra}
+        except RefusedFileError as error:
+            report.warn(f"{error} {count:,} of its posts were taken.")
+        tell(report)
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is a file, or a folder that is not empty. Name a new folder.")
+
+
+def write_parts(parts: Iterable[pa.Table], folder: Path) -> list[Post]:
+    """Write each table of `RESULTS` whole, and last of all the top posts, which it returns."""
+    top: list[dict[str, Any]] = []
+    for number, part in enumerate(parts):
+        with replacing(folder / f"part-{number:05}.parquet") as scratch:
+            parquet.write_table(part, scratch)
+        order = [("score", "descending"), ("file", "ascending"), ("row", "ascending")]
+        best = part.select([*POSTS.names, "score"]).sort_by(order)[:TOP_POSTS].to_pylist()
+        top = heapq.nsmallest(TOP_POSTS, top + best, lambda r: (-r["score"], r["file"], r["row"]))
+    posts = [_post(rank, row) for rank, row in enumerate(top, start=1)]
+    with replacing(folder / TOP_FILE) as scratch, scratch.open("wb") as file:
+        EXPORTS["jsonl"].write(map(Post.record, posts), file)
+    return posts
+
+
+def _post(rank: int, row: dict[str, Any]) -> Post:
+    extra = json.loads(row["extra"]) | {"archive_file": row["file"], "archive_row": str(row["row"])}
+    fields = {name: row[name] for name in ("text", "id", "author", "date", "link", "reach")}
+    return Post(rank, **fields, extra=extra)
