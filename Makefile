@@ -5,7 +5,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export CLAIMDESK_DATASETS ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test install lint
+.PHONY: run test install lint check-package
 
 run: install
 	@$(BIN)/claimdesk setup
@@ -20,6 +20,9 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+check-package: install
+	$(BIN)/python scripts/check_package.py $(ARGS)
 
 install: .venv/installed
 
