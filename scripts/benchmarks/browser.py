@@ -1,0 +1,135 @@
+"""How long the dashboard takes to answer, as a browser sees it."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import Page, sync_playwright
+from prepare_tests import installed_browser
+
+from benchmarks import texts
+from benchmarks.timing import Figures, command_cost, seconds, snopes_desk
+from claimdesk import locations
+from claimdesk.desk.workspace import Workspace
+
+_SEARCHES = ("vaccine", "tax", "china", "school", "war")
+_SHOWN = "document.querySelector('.cd-post')?.textContent"
+_IDLE = "document.querySelector('[data-test-script-state=notRunning]')"
+
+
+@contextmanager
+def _make_run(home: Path, page: Page) -> Iterator[str]:
+    """Until the first page can take a paste."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = ["make", "-C", str(locations.bundle()), "run", f"ARGS=--no-browser --port={port}"]
+    settings = os.environ | {"CLAIMDESK_HOME": str(home), "PYTHONUNBUFFERED": "1"}
+    with psutil.Popen(command, env=settings, stdout=subprocess.PIPE, text=True) as make:
+        try:
+            next(line for line in make.stdout if "URL" in line)
+            page.goto(url := f"http://127.0.0.1:{port}")
+            page.get_by_role("button", name="Triage these posts").wait_for()
+            yield url
+        finally:
+            for process in [make, *make.children(recursive=True)]:
+                process.kill()
+
+
+def _answer_seconds(page: Page, action: Callable[[], object]) -> float:
+    """Until the card has changed and the page has stopped running."""
+    page.wait_for_timeout(1000)
+    before = page.evaluate(_SHOWN)
+    start = time.perf_counter()
+    action()
+    page.wait_for_function(f"old => {_SHOWN} && {_SHOWN} != old && {_IDLE}", arg=before)
+    return time.perf_counter() - start
+
+
+def _spread(times: list[float]) -> dict[str, float]:
+    return {"median": median(times), "slowest": max(times)}
+
+
+def _five(page: Page, action: Callable[[int], object]) -> dict[str, float]:
+    return _spread([_answer_seconds(page, partial(action, n)) for n in range(5)])
+
+
+def _clicks(page: Page, url: str, batch: int) -> Figures:
+    def search(number: int) -> None:
+        page.get_by_role("textbox", name="Search").fill(_SEARCHES[number])
+        page.keyboard.press("Enter")
+
+    def select(number: int) -> None:
+        table = page.get_by_test_id("stDataFrame").last
+        table.click(position={"x": 300, "y": (130, 200, 270)[number % 3]})
+
+    figures: Figures = {
+        "open": _spread([_answer_seconds(page, lambda: page.goto(f"{url}/?batch={batch}"))]),
+        "decide": _five(page, lambda _: page.keyboard.press("s")),
+        "select a claim": _five(page, select),
+        "filter claims": _five(page, search),
+    }
+    _answer_seconds(page, page.get_by_text("Posts", exact=True).first.click)
+    figures |= {"select a post": _five(page, select), "filter posts": _five(page, search)}
+
+    page.goto(f"{url}/ablations")
+    page.get_by_role("tab", name="Switches").click()
+    page.get_by_text("Run-1's settings").wait_for()
+    return figures | {"switch": _five(page, lambda _: page.get_by_text("Keep stop words").click())}
+
+
+def _pastes(page: Page, url: str, posts: list[str]) -> dict[str, float]:
+    """The first warms the server, and is not counted."""
+    times = []
+    page.goto(url)
+    for post in posts:
+        if times:
+            page.get_by_text("Triage other posts").click()
+        page.get_by_role("textbox", name="Posts, in").fill(" ".join(post.split()))
+        button = page.get_by_role("button", name="Triage these posts")
+        times.append(_answer_seconds(page, partial(button.dispatch_event, "click")))
+    return _spread(times[1:])
+
+
+def _saves(workspace: Workspace, posts: list[str]) -> dict[str, float]:
+    """A paste without the page: saved, ranked, matched, grouped and read back."""
+
+    def paste(post: str) -> None:
+        batch = workspace.save([post])
+        workspace.work(batch)
+        workspace.queue(batch)
+
+    return _spread([seconds(partial(paste, post)) for post in posts][1:])
+
+
+def morning(folder: Path) -> Figures:
+    """20,000 distinct real texts are saved, and then worked on in the dashboard."""
+    workspace = Workspace(snopes_desk(folder))
+    # As after a first run, which leaves no collection to be added in the background.
+    workspace.desk.library.add([], "datacommons2019")
+    file = texts.saved(texts.english_and_sentences()[:20_000], folder / "morning.csv")
+    figures: Figures = vars(command_cost("triage", file, folder, "--save"))
+    batch = workspace.store.batches()[0].id
+    return figures | dashboard_figures(workspace, batch)
+
+
+def dashboard_figures(workspace: Workspace, batch: int) -> Figures:
+    home, fresh = workspace.desk.library.path.parent, texts.unseen_english()
+    largest = max(entry.group.size for entry in workspace.queue(batch).entries)
+    answers = {"paste, without the page": _saves(workspace, fresh[:10])}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=installed_browser())
+        page = browser.new_page(viewport={"width": 1440, "height": 1200})
+        page.set_default_timeout(60_000)
+        start = time.perf_counter()
+        with _make_run(home, page) as url:
+            answers["make run"] = _spread([time.perf_counter() - start])
+            answers["paste"] = _pastes(page, url, fresh[10:16])
+            answers |= _clicks(page, url, batch)
+    return {"largest_group": largest, "answers": answers}

@@ -1,0 +1,75 @@
+"""The tables of docs/speed.md, from the benchmark's figures."""
+
+import re
+from collections.abc import Iterable
+
+from benchmarks.timing import Figures
+from claimdesk import locations
+
+MANUAL = locations.bundle() / "docs" / "speed.md"
+
+
+def _rates(figures: Figures) -> Iterable[str]:
+    peers = figures["peers"]
+    yield "Posts per second | English | Arabic | Half and half | Peer, English | Ratio"
+    for command, key, peer in (
+        ("triage", "minilm", "all-MiniLM-L6-v2"),
+        ("rank", "bert_large", "bert-large-uncased"),
+    ):
+        ours = " | ".join(f"{rate:.0f}" for rate in peers[command].values())
+        ratio = peers[command]["english"] / peers[key]
+        yield f"`claimdesk {command}` | {ours} | {peer}: {peers[key]:.1f} | {ratio:.2f}"
+
+
+def _sizes(figures: Figures) -> Iterable[str]:
+    posts, library, preview = (figures[n] for n in ("many_posts", "large_library", "preview"))
+    morning, tweets = figures["morning"], figures["peers"]["tweets"]["english"]
+    more = posts["200000"]["seconds"] / posts["20000"]["seconds"]
+    larger = library["large"]["seconds"] / library["small"]["seconds"]
+    yield "Work | Seconds | Memory, MB | Note"
+    for work, cost, note in (
+        ("20,000 real texts, saved", morning, f"Largest group: {morning['largest_group']}"),
+        ("20,000 synthetic posts", posts["20000"], ""),
+        ("200,000 synthetic posts", posts["200000"], f"{more:.1f} times the time"),
+        (f"{tweets:,} tweets, 10,375 fact-checks", library["small"], ""),
+        (
+            "The same, 200,000 (the rest synthetic)",
+            library["large"],
+            f"{larger:.2f} times the time; recall@5 of exact search {library['recall_at_5']:.3f}",
+        ),
+    ):
+        yield f"{work} | {cost['seconds']:,.0f} | {cost['megabytes']:,.0f} | {note}"
+    yield (
+        f"`preview` of 200,000 rows | {preview['seconds']:.2f} | | Start-up is "
+        f"{preview['start_up_seconds']:.2f} s; `pandas.read_csv` takes "
+        f"{preview['pandas_seconds']:.2f} s"
+    )
+
+
+def _answers(figures: Figures) -> Iterable[str]:
+    yield "Action | Median, seconds | Slowest"
+    for action, times in figures["morning"]["answers"].items():
+        yield f"{action.capitalize()} | {times['median']:.2f} | {times['slowest']:.2f}"
+
+
+def _grid(figures: Figures) -> Iterable[str]:
+    grid = figures["grid"]
+    yield f"Back end | Seconds for {grid['small_grid']} | For the full 6 × 30 × 30"
+    for name, taken in grid["small_grid_seconds"].items():
+        full = f"{grid['full_grid_seconds']:.0f}" if name == "precomputed" else "Not run"
+        yield f"`{name}` | {taken:.1f} | {full}"
+
+
+def filled(manual: str, figures: Figures) -> str:
+    """Each table follows a comment with its name."""
+    machines = "; ".join(sorted({section["machine"] for section in figures.values()}))
+    blocks = {"machine": f"Measured on {machines}."}
+    for table in (_rates, _sizes, _answers, _grid):
+        head, *rows = table(figures)
+        lines = [head, " | ".join(["---"] * (head.count("|") + 1)), *rows]
+        blocks[table.__name__.strip("_")] = "\n".join(f"| {line} |" for line in lines)
+    return re.sub(
+        r"<!-- (\w+) -->\n(?:.+\n)*",
+        lambda found: f"<!-- {found[1]} -->\n{blocks[found[1]]}\n",
+        manual,
+    )

@@ -1,0 +1,66 @@
+"""What the benchmark reads: real, distinct tweets, and synthetic texts for the largest rows."""
+
+import csv
+import random
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from claimdesk.text.language import detect_language
+from claimdesk.training import datasets
+from claimdesk.training.rankers import training_tweets
+
+_PIECE_WORDS = 6
+
+
+def _distinct(texts: Iterable[str], language: str) -> list[str]:
+    """Shuffled, so that any slice is a fair sample."""
+    kept = [text for text in dict.fromkeys(texts) if detect_language(text) == language]
+    random.Random(0).shuffle(kept)
+    return kept
+
+
+@cache
+def english() -> list[str]:
+    return _distinct((tweet.text for tweet in training_tweets("english")), "en")
+
+
+@cache
+def arabic() -> list[str]:
+    return _distinct((tweet.text for tweet in datasets.arabic_12_topics()), "ar")
+
+
+@cache
+def english_and_sentences() -> list[str]:
+    """The data sets hold too few English tweets for 20,000, so debate sentences follow them."""
+    return english() + _distinct((sentence.text for sentence in datasets.claimbuster()), "en")
+
+
+def unseen_english() -> list[str]:
+    """Tweets that are in none of the lists above."""
+    return _distinct((query.text for query in datasets.queries_2020("dev")), "en")
+
+
+def synthetic(count: int, seed: int) -> list[str]:
+    """Distinct English texts, each of six words from one real text and six from another."""
+    real = [*english_and_sentences(), *(claim.text for claim in datasets.claims_2020())]
+    pool = [words for text in real if len(words := text.split()) >= _PIECE_WORDS]
+    choose = random.Random(seed)
+
+    def piece() -> str:
+        words = choose.choice(pool)
+        start = choose.randint(0, len(words) - _PIECE_WORDS)
+        return " ".join(words[start : start + _PIECE_WORDS])
+
+    made: dict[str, None] = {}
+    while len(made) < count:
+        if detect_language(text := f"{piece()} {piece()}") == "en":
+            made[text] = None
+    return list(made)
+
+
+def saved(texts: Iterable[str], path: Path) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = ((1790010000300070011 + 4096 * n, text) for n, text in enumerate(texts))
+        csv.writer(file).writerows([("id", "text"), *rows])
+    return path
