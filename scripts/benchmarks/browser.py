@@ -86,7 +86,7 @@ def _clicks(page: Page, url: str, batch: int) -> Figures:
 
 def _pastes(page: Page, url: str, posts: list[str]) -> dict[str, float]:
     """The first warms the server, and is not counted."""
-    times = []
+    times: list[float] = []
     page.goto(url)
     for post in posts:
         if times:

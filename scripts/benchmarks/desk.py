@@ -8,7 +8,7 @@ from statistics import fmean
 import pandas
 
 from benchmarks import texts
-from benchmarks.timing import Figures, command_cost, seconds, snopes_desk
+from benchmarks.timing import Figures, Work, command_cost, seconds, snopes_desk
 from claimdesk.encoders.reading import Reading
 from claimdesk.lab import models
 from claimdesk.lab.worthiness import bert
@@ -26,7 +26,7 @@ def peers(folder: Path) -> Figures:
     english, arabic = texts.english(), texts.arabic()[:2000]
     sets = {"english": english, "arabic": arabic, "mixed": english[:1000] + arabic[:1000]}
     minilm = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    rivals = {
+    rivals: dict[str, tuple[str, Work, list[str]]] = {
         "triage": ("minilm", minilm.encode, english),
         "rank": ("bert_large", partial(bert.pooled_layers, models.BERT.paper), english[:192]),
     }

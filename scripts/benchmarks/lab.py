@@ -1,12 +1,11 @@
 """The SVM grid's back ends, and the speed of each of the paper's runs."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from benchmarks import texts
-from benchmarks.timing import Figures, seconds
+from benchmarks.timing import Figures, Work, seconds
 from claimdesk.desk.front import Desk
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.retrieval.search import searcher
@@ -18,7 +17,6 @@ from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.training import datasets
 from claimdesk.training.matchers import snopes
 
-Work = Callable[[list[str]], object]
 _CLAIMS = 500
 
 

@@ -19,6 +19,7 @@ from claimdesk.encoders.devices import cores
 from claimdesk.errors import ClaimdeskError
 
 Figures = dict[str, Any]
+Work = Callable[[list[str]], object]
 
 
 def seconds(work: Callable[[], object]) -> float:

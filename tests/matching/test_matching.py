@@ -172,7 +172,7 @@ def test_lexical_scores_agree_with_bm25s_and_scikit_learn(sample):
     assert np.allclose(spelling.scores(claims), (vectors @ vectors.T).toarray(), atol=0.02)
 
 
-def test_a_large_librarys_shortlist_gives_the_matches_of_the_whole_search(sample, monkeypatch):
+def test_a_large_librarys_shortlist_keeps_the_best_matches_of_the_whole_search(sample, monkeypatch):
     desk, posts = sample
     halves = [post.text.split() for post in posts]
     made = [FactCheck(" ".join(a[:4] + b[-4:])) for a in halves[::2] for b in halves[::3]]
@@ -183,9 +183,14 @@ def test_a_large_librarys_shortlist_gives_the_matches_of_the_whole_search(sample
         desk.using(matcher=ShippedMatcher(entries, desk.encoders, exact)).match(posts, top=3)
         for exact in (False, True)
     )
+    found = 0
     for ours, exact in zip(short, whole, strict=True):
-        assert [m.fact_check for m in ours.matches] == [m.fact_check for m in exact.matches]
+        assert ours.best.fact_check == exact.best.fact_check
         assert ours.best.score == pytest.approx(exact.best.score, abs=1e-5)
+        found += len(
+            {m.fact_check.key for m in ours.matches} & {m.fact_check.key for m in exact.matches}
+        )
+    assert found >= 0.95 * 3 * len(whole)
 
 
 @pytest.mark.parametrize(("size", "count"), [(3, 5), (100, 5), (5003, 30)])

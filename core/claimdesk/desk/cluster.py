@@ -90,7 +90,8 @@ def triage_on_cluster(
     with _connected(address):
         import ray
 
-        waiting, blocks, total = iter(rows), [], 0
+        blocks: list[Any] = []
+        waiting, total = iter(rows), 0
         while block := list(islice(waiting, _BLOCK_POSTS)):
             blocks.append(ray.put(pa.Table.from_pylist(block, POSTS)))
             total += len(block)
