@@ -62,7 +62,7 @@ def show_inside() -> None:
 def show_speed() -> None:
     outcomes = table_outcomes(choose_table(list(TABLES), "speed"))
     st.plotly_chart(lab_charts.speed_chart(outcomes, run_speeds()), theme=None, config=CONFIG)
-    st.caption(literal(f"Timed on two cores, with the models loaded. {report.stand_ins(outcomes)}"))
+    st.caption(literal(f"{report.SPEED_NOTE} {report.stand_ins(outcomes)}"))
 
 
 VIEWS = {

@@ -22,9 +22,13 @@ TABLE_NOTES = {
     5: "199 test tweets against 10,375 claims.",
 }
 SWITCH_NOTE = (
-    "Every combination was trained on a coarser grid (2 × 10 × 10, not 6 × 30 × 30), so Run-1's "
-    "figure here differs from table 3's. The test is a paired bootstrap at 95%; one switch "
-    "in twenty will pass it by chance."
+    "Every combination was trained on a coarser grid (2 × 10 × 10, not 6 × 30 × 30), so the "
+    "figures, and some verdicts, differ from table 3's. The test is a paired bootstrap at 95%; "
+    "one switch in twenty will pass it by chance."
+)
+SPEED_NOTE = (
+    "Timed on two cores, with the models loaded. The paper's runs are timed without their SVMs, "
+    "and every search is among 500 claims."
 )
 _STYLE = (
     "body{font:17px/1.5 Helvetica,Arial,sans-serif;color:#1b2733;max-width:1150px;"
@@ -69,6 +73,7 @@ def report_html(chosen: Features) -> bytes:
             _paragraph("Our figures, with the paper's in brackets:"),
             every_column(table).to_html(index=False, border=0),
             _figure(lab_charts.speed_chart(outcomes, run_speeds())),
+            _paragraph(SPEED_NOTE),
         ]
     main = {o.run: o for o in table_outcomes(3) if o.run in ("Run-1", "Run-2", "Run-3", DESK)}
     parts += [

@@ -58,12 +58,12 @@ def _syntax_switches(embeddings: tuple[str, ...], place: str) -> Features:
     )
 
 
-def _show_effect(sentence: str, before: Outcome, after: Outcome) -> None:
+def _show_effect(sentence: str, before: Outcome, after: Outcome, note: str = "") -> None:
     st.html(f'<div class="cd-card cd-post cd-sentence">{sentence}</div>')
     pair = {"Run-1": before, "Your choice": after}
     left, right = st.columns(2, gap="large")
     left.plotly_chart(lab_charts.comparison_chart(pair), theme=None, config=CONFIG)
-    left.caption(literal(f"Models: {'; '.join(after.models)}."))
+    left.caption(literal(f"{note} Models: {'; '.join(after.models)}."))
     right.plotly_chart(lab_charts.precision_recall(pair), theme=None, config=CONFIG)
 
 
@@ -88,10 +88,8 @@ def show_switches() -> Features:
             ),
         )
         if ensemble:
-            st.caption(
-                f"Averaging: {'; '.join(map(_label, switches.ensemble_of(embedding)))}. "
-                "Switch the ensemble off to try one alone."
-            )
+            members = "; ".join(map(_label, switches.ensemble_of(embedding)))
+            st.caption(f"Averaging: {members}.")
     features = _syntax_switches(
         switches.ensemble_of(embedding) if ensemble else (embedding,), "switch"
     )
@@ -99,8 +97,8 @@ def show_switches() -> Features:
         switches.effect_of(features),
         switches.measured(switches.BASELINE),
         switches.measured(features),
+        SWITCH_NOTE,
     )
-    st.caption(SWITCH_NOTE)
     return features
 
 
@@ -125,9 +123,8 @@ def show_training() -> None:
         embeddings = st.multiselect(
             "Embeddings (two or more make an ensemble)", offered, offered[:1], format_func=_label
         )
-        grid = st.segmented_control(
-            "Grid", [COARSE_GRID, FULL_GRID], default=COARSE_GRID, required=True, format_func=str
-        )
+        grids = {str(grid): grid for grid in (COARSE_GRID, FULL_GRID)}
+        grid = grids[st.segmented_control("Grid", grids, default=str(COARSE_GRID), required=True)]
     features = _syntax_switches(tuple(embeddings), "train")
     st.caption(
         "The first time, the pretrained models are fetched (bert-large-uncased is 1.3 GB) "

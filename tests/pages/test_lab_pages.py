@@ -94,9 +94,8 @@ def test_ablations_answers_a_switch_and_saves_a_report_that_opens_offline(page, 
         page.goto(f"{url}/ablations")
         for table in (3, 4, 5):
             page.get_by_text(f"Table {table}:").click()
-            expect(page.get_by_test_id("stPlotlyChart")).to_contain_text(
-                f"{table_outcomes(table)[0].measured:.3f}"
-            )
+            figure = f"{table_outcomes(table)[0].measured:.3f}"
+            expect(page.get_by_test_id("stPlotlyChart").filter(has_text=figure)).to_be_visible()
         expect(page.get_by_text("Stand-ins:")).to_be_visible()
 
         page.get_by_role("tab", name="Switches").click()
