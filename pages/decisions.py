@@ -10,6 +10,7 @@ from claimdesk.desk.learning import FEWEST_OF_EACH, Proposal
 from claimdesk.desk.misses import Review
 from claimdesk.desk.workspace import OWN_CHECKS
 from claimdesk.formats.claimreview import claim_reviews
+from claimdesk.plurals import plural
 from pages.parts.access import ask_for_name
 from pages.parts.acting import act, show_refusal, undo_button
 from pages.parts.cards import show_post, table_text
@@ -62,7 +63,9 @@ def show_history() -> None:
 
 def show_proposal(proposal: Proposal) -> None:
     st.subheader(f"The {proposal.ranker.capitalize()} ranker", anchor=False)
-    st.caption(f"{proposal.wanted:,} claims to check or done, and {proposal.skipped:,} skipped.")
+    st.caption(
+        f"{plural(proposal.wanted, 'claim')} to check or done, and {proposal.skipped:,} skipped."
+    )
     if proposal.before is None or proposal.after is None:
         st.info(f"It needs at least {FEWEST_OF_EACH} of each.")
         return

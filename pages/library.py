@@ -7,6 +7,7 @@ from claimdesk.desk.background import shared_desk, shared_imports
 from claimdesk.desk.imports import COLLECTIONS
 from claimdesk.formats.columns import FACT_CHECKS
 from claimdesk.formats.factchecks import read_fact_checks
+from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
 from claimdesk.text.verdicts import RATINGS
 from pages.parts.cards import show_fact_check, show_matches, table_text
@@ -87,7 +88,7 @@ def add() -> None:
         "CheckThat!"
     )
     read = take_file(label, FACT_CHECKS, read_fact_checks)
-    if read and st.button(f"Add {len(read.checks):,} fact-checks", type="primary"):
+    if read and st.button(f"Add {plural(len(read.checks), 'fact-check')}", type="primary"):
         with progress_bar("Indexing") as progress:
             st.session_state["library_news"] = str(
                 desk.add(read.checks, read.report.name, progress)
@@ -110,11 +111,11 @@ def list_sources() -> None:
     for source, count in sources.items():
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.text(source, width="stretch")
-            st.text(f"{count:,} fact-checks")
+            st.text(plural(count, "fact-check"))
             with st.popover("Remove", key=f"ask_{source}"):
                 if st.button(f"Remove these {count:,} for good", key=f"remove_{source}"):
                     st.session_state["library_news"] = (
-                        f"Removed {desk.library.remove([source]):,} fact-checks."
+                        f"Removed {plural(desk.library.remove([source]), 'fact-check')}."
                     )
                     st.rerun()
 

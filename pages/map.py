@@ -7,6 +7,7 @@ from claimdesk.arrays import Floats
 from claimdesk.desk.front import Desk
 from claimdesk.lab.neighbours import Neighbours
 from claimdesk.lab.projection import SPACES, labelled_tweets, project
+from claimdesk.plurals import plural
 from claimdesk.text.language import language_name
 from pages.parts import maps
 from pages.parts.cards import table_text
@@ -92,7 +93,7 @@ def map_batch(opened: OpenBatch) -> None:
     side.caption("Hover over a point to read it. In 2D, draw a lasso around points to list them.")
     if rows := [point["customdata"][0] for point in event["selection"]["points"]]:
         chosen = points.loc[rows].sort_values("Score", ascending=False)
-        st.subheader(f"{len(chosen):,} posts in the lasso", anchor=False)
+        st.subheader(f"{plural(len(chosen), 'post')} in the lasso", anchor=False)
         listing = chosen.assign(
             Post=chosen["text"].map(table_text), Score=100 * chosen["Score"].astype(float)
         )

@@ -5,6 +5,7 @@ import streamlit as st
 from claimdesk.desk.background import shared_desk, shared_imports
 from claimdesk.formats.columns import POSTS
 from claimdesk.formats.posts import paste_posts, read_posts
+from claimdesk.plurals import plural
 from pages.parts import results
 from pages.parts.acting import show_refusal
 from pages.parts.batches import saved_batches, show_work
@@ -40,7 +41,7 @@ def ask_for_posts() -> None:
         posts = take_file(
             "CSV, Excel, JSON, Parquet, plain text or an X archive", POSTS, read_posts
         )
-        if posts and st.button(f"Triage {len(posts):,} posts", type="primary"):
+        if posts and st.button(f"Triage {plural(len(posts), 'post')}", type="primary"):
             triage(posts)
 
 
@@ -49,7 +50,7 @@ def say_what_is_open(opened: OpenBatch) -> None:
     if report.skipped or report.warnings:
         with st.expander(
             f"Notes on {literal(report.name)}: {len(report.skipped):,} skipped, "
-            f"{len(report.warnings)} warning{'s' * (len(report.warnings) != 1)}"
+            f"{plural(len(report.warnings), 'warning')}"
         ):
             show_report(report)
 
@@ -79,7 +80,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         saved = opened.saved
         known = saved.state == "done" and saved.scored < saved.size
         counted = f", {saved.scored:,} newly scored" if known else ""
-        st.caption(f"{literal(saved.name)}: {saved.size:,} posts{counted}")
+        st.caption(f"{literal(saved.name)}: {plural(saved.size, 'post')}{counted}")
     view = opened and st.segmented_control(
         "View",
         ["Posts", "Claims"],

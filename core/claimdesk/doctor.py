@@ -11,6 +11,7 @@ from typing import Literal
 
 from claimdesk import locations
 from claimdesk.errors import ClaimdeskError
+from claimdesk.plurals import plural
 
 State = Literal["ok", "optional", "missing"]
 _REINSTALL = "pip install --force-reinstall ."
@@ -110,7 +111,7 @@ def _stores() -> Iterator[Finding]:
     batches = len(store.batches()) if store.database.path in paths else 0
     yield Finding("Saved batches", "ok", f"{batches:,}")
     fix = "claimdesk library add checkthat2020"
-    yield _finding("Library", checks, f"{checks:,} fact-checks", fix, "optional")
+    yield _finding("Library", checks, plural(checks, "fact-check"), fix, "optional")
 
 
 def _lab() -> Iterator[Finding]:

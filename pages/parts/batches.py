@@ -6,13 +6,14 @@ import streamlit as st
 
 from claimdesk.desk.background import shared_workspace
 from claimdesk.desk.store import SavedBatch
+from claimdesk.plurals import plural
 from pages.parts.acting import act
 from pages.parts.frame import literal, refusals
 from pages.parts.session import OpenBatch, close_batch, show_batch
 
 
 def _label(saved: SavedBatch) -> str:
-    return f"{saved.name} · {saved.size:,} posts · {saved.created[:16].replace('T', ' ')}"
+    return f"{saved.name} · {plural(saved.size, 'post')} · {saved.created[:16].replace('T', ' ')}"
 
 
 def saved_batches(opened: OpenBatch | None) -> None:

@@ -9,6 +9,7 @@ from claimdesk.desk.batch import Result
 from claimdesk.desk.queue import Entry
 from claimdesk.matching.highlights import Pieces, highlights
 from claimdesk.matching.results import STATUS_NAMES, Match
+from claimdesk.plurals import plural
 from claimdesk.records import FactCheck, web_address
 from claimdesk.text.language import is_right_to_left, language_name
 
@@ -116,7 +117,7 @@ def show_claim_card(entry: Entry, badges: Iterable[str]) -> None:
     top = _facts(
         *(_badge(badge, None) for badge in badges),
         _fact(f"check-worthiness {group.score:.0%}"),
-        _fact(f"{group.size:,} post{'s' * (group.size > 1)}"),
+        _fact(plural(group.size, "post")),
         _fact(group.size > 1 and group.reach is not None and f"total reach {group.reach:,}"),
         _fact(f"since {entry.sightings.first}"),
     )

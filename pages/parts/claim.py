@@ -11,6 +11,7 @@ import streamlit as st
 from claimdesk.desk.decisions import Decisions
 from claimdesk.desk.queue import UNDECIDED, Entry
 from claimdesk.matching.results import Match
+from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
 from pages.parts import colours
 from pages.parts.acting import act
@@ -79,7 +80,8 @@ def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
 
 def _over_time(opened: OpenBatch, entry: Entry, seen: int) -> None:
     days = pd.DataFrame(sorted(entry.sightings.days.items()), columns=["Day", "Posts"])
-    title = f"{days['Posts'].sum():,} posts since {entry.sightings.first}, in all batches so far"
+    posts = plural(days["Posts"].sum(), "post")
+    title = f"{posts} since {entry.sightings.first}, in all batches so far"
     chart = (
         alt.Chart(days, title=alt.Title(title, fontSize=13))
         .mark_bar(color=colours.BLUE)

@@ -8,6 +8,7 @@ from claimdesk.cli.terminal import ProgressLine, say, tell
 from claimdesk.errors import InputError
 from claimdesk.formats.claimreview import claim_reviews
 from claimdesk.formats.columns import FACT_CHECKS
+from claimdesk.plurals import plural
 
 
 def register(commands: options.Commands) -> None:
@@ -101,4 +102,4 @@ def _export(arguments: argparse.Namespace) -> None:
 def _remove(arguments: argparse.Namespace) -> None:
     from claimdesk.desk.front import Desk
 
-    say(f"Removed {Desk.open().library.remove(arguments.names):,} fact-checks.")
+    say(f"Removed {plural(Desk.open().library.remove(arguments.names), 'fact-check')}.")

@@ -16,6 +16,7 @@ from claimdesk.formats.columns import POSTS
 from claimdesk.formats.containers import source_name
 from claimdesk.formats.posts import stream_posts
 from claimdesk.formats.table import Report
+from claimdesk.plurals import plural
 from claimdesk.records import Post
 
 if TYPE_CHECKING:
@@ -93,7 +94,8 @@ def _saved(
     finally:
         saved = workspace.store.batch(batch)
         if arguments.save or arguments.name:
-            say(f"Saved as batch {batch}: {saved.size:,} posts, {saved.scored:,} newly scored.")
+            size = plural(saved.size, "post")
+            say(f"Saved as batch {batch}: {size}, {saved.scored:,} newly scored.")
         else:
             workspace.store.delete(batch)
 

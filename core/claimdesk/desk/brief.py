@@ -7,6 +7,7 @@ from html import escape
 from claimdesk.desk.queue import BADGES, UNDECIDED, Entry, Queue, Weights
 from claimdesk.desk.store import SavedBatch
 from claimdesk.matching.results import STATUS_NAMES, Match
+from claimdesk.plurals import plural
 from claimdesk.text.language import is_right_to_left
 
 _CLAIMS = 10
@@ -54,7 +55,7 @@ def _claim(entry: Entry) -> str:
     marks = entry.badges + [f"Decision: {entry.decision}"] * (entry.decision != UNDECIDED)
     facts = [
         f"check-worthiness {group.score:.0%}",
-        f"{group.size:,} post{'s' * (group.size > 1)}",
+        plural(group.size, "post"),
         f"reach {group.reach:,}" if group.reach is not None else "",
         f"first seen {entry.sightings.first}",
     ]
@@ -83,8 +84,8 @@ def brief_html(saved: SavedBatch, queue: Queue, weights: Weights | None = None) 
     )
     parts = [
         "<h1>Morning brief</h1>",
-        f"<p><bdi>{escape(saved.name)}</bdi>, {saved.created[:10]}: {len(queue.batch):,} posts"
-        f"{whole} make {len(queue.entries):,} claims.</p>",
+        f"<p><bdi>{escape(saved.name)}</bdi>, {saved.created[:10]}: "
+        f"{plural(len(queue.entries), 'claim')} in {plural(len(queue.batch), 'post')}{whole}.</p>",
         _bars("Claims by check-worthiness", {f"{10 * n}%+": tenths[n] for n in range(10)}, 70),
     ]
     for status, title in STATUS_NAMES.items():

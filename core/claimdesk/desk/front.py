@@ -15,6 +15,7 @@ from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.errors import InputError, StoreError
 from claimdesk.matching.library import Library, keyed
 from claimdesk.matching.results import Match, Matcher
+from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker, ShippedRanker, ranking_depths
 from claimdesk.ranking.refit import RefittedRanker
@@ -39,7 +40,7 @@ class Added:
         repeated = (
             f" {self.already_there:,} were in the library already." if self.already_there else ""
         )
-        return f"Added {self.new:,} fact-checks from {self.source}.{repeated}"
+        return f"Added {plural(self.new, 'fact-check')} from {self.source}.{repeated}"
 
 
 def _grouper() -> "Grouper":
