@@ -22,6 +22,11 @@ from claimdesk.desk.workspace import Workspace
 _SEARCHES = ("vaccine", "tax", "china", "school", "war")
 _SHOWN = "document.querySelector('.cd-post')?.textContent"
 _IDLE = "document.querySelector('[data-test-script-state=notRunning]')"
+_WATCH = f"""() => {{
+    window.ran = false;
+    new MutationObserver(() => window.ran ||= !{_IDLE})
+        .observe(document, {{subtree: true, attributeFilter: ["data-test-script-state"]}});
+}}"""
 
 
 @contextmanager
@@ -43,12 +48,14 @@ def _make_run(home: Path, page: Page) -> Iterator[str]:
 
 
 def _answer_seconds(page: Page, action: Callable[[], object]) -> float:
-    """Until the card has changed and the page has stopped running."""
+    """Until the page has run, shows a card and is idle again."""
     page.wait_for_timeout(1000)
     before = page.evaluate(_SHOWN)
+    page.evaluate(_WATCH)
     start = time.perf_counter()
     action()
-    page.wait_for_function(f"old => {_SHOWN} && {_SHOWN} != old && {_IDLE}", arg=before)
+    answered = f"old => {_SHOWN} && (window.ran || {_SHOWN} != old) && {_IDLE}"
+    page.wait_for_function(answered, arg=before)
     return time.perf_counter() - start
 
 

@@ -27,6 +27,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Between products, OpenBLAS's idle threads would spin on the cores that the encoders need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     parsed = build_parser().parse_args(arguments)
     try:
         parsed.run(parsed)

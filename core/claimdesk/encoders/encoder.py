@@ -21,7 +21,8 @@ from claimdesk.text.cleaning import for_encoder
 MAX_TOKENS = 192
 # Far more than MAX_TOKENS can hold; it spares the tokenizer the rest of a very long post.
 _MAX_CHARACTERS = 4000
-_BATCH_TOKENS = 512
+# A batch this small stays in a core's own cache.
+_BATCH_TOKENS = 256
 # Raise this when the graph or the cleaning changes, so that cached vectors are made again.
 _RECIPE = 1
 
