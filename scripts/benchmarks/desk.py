@@ -66,10 +66,8 @@ def many_posts(folder: Path) -> Figures:
 
 def large_library(folder: Path) -> Figures:
     """Real tweets, against the real fact-checks alone and then among synthetic ones."""
-    desk = snopes_desk(folder)
-    file = texts.saved(texts.english(), folder / "tweets.csv")
-    small = command_cost("triage", file, folder)
-
+    snopes_desk(folder / "small")
+    desk = snopes_desk(folder / "large")
     made = texts.synthetic(200_000 - len(desk.library), seed=1)
     # Not through `Desk.add`, which would also index them for Arabic posts, and take twice as long.
     desk.library.add(((keyed(FactCheck(text), "made"), "en") for text in made), "made")
@@ -85,8 +83,11 @@ def large_library(folder: Path) -> Figures:
         ]
         for whole in (False, True)
     )
-    return {
-        "small": vars(small),
-        "large": vars(command_cost("triage", file, folder)),
-        "recall_at_5": fmean(len(a & b) / len(b) for a, b in zip(found, exact, strict=True)),
-    }
+    recalls = (len(a & b) / len(b) for a, b in zip(found, exact, strict=True))
+    figures: Figures = {"recall_at_5": fmean(recalls)}
+    every = texts.saved(texts.english(), folder / "all.csv")
+    one = texts.saved(texts.english()[:1], folder / "one.csv")
+    for size in ("small", "large"):
+        start_up, whole = (command_cost("triage", file, folder / size) for file in (one, every))
+        figures[size] = vars(whole) | {"start_up_seconds": start_up.seconds}
+    return figures

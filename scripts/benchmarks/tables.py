@@ -25,17 +25,25 @@ def _sizes(figures: Figures) -> Iterable[str]:
     posts, library, preview = (figures[n] for n in ("many_posts", "large_library", "preview"))
     morning, tweets = figures["morning"], figures["peers"]["tweets"]["english"]
     more = posts["200000"]["seconds"] / posts["20000"]["seconds"]
-    larger = library["large"]["seconds"] / library["small"]["seconds"]
+    small, large = library["small"], library["large"]
+    running = [cost["seconds"] - cost["start_up_seconds"] for cost in (small, large)]
     yield "Work | Seconds | Memory, MB | Note"
     for work, cost, note in (
         ("20,000 real texts, saved", morning, f"Largest group: {morning['largest_group']}"),
         ("20,000 synthetic posts", posts["20000"], ""),
         ("200,000 synthetic posts", posts["200000"], f"{more:.1f} times the time"),
-        (f"{tweets:,} tweets, 10,375 fact-checks", library["small"], ""),
+        (
+            f"{tweets:,} tweets, 10,375 fact-checks",
+            small,
+            f"Start-up is {small['start_up_seconds']:.0f} s",
+        ),
         (
             "The same, 200,000 (the rest synthetic)",
-            library["large"],
-            f"{larger:.2f} times the time; recall@5 of exact search {library['recall_at_5']:.3f}",
+            large,
+            f"Start-up is {large['start_up_seconds']:.0f} s. "
+            f"{large['seconds'] / small['seconds']:.2f} times the time, or "
+            f"{running[1] / running[0]:.2f} after start-up. "
+            f"Recall@5 of exact search is {library['recall_at_5']:.3f}.",
         ),
     ):
         yield f"{work} | {cost['seconds']:,.0f} | {cost['megabytes']:,.0f} | {note}"
