@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 from claimdesk.matching.lexical import stems
 from claimdesk.records import FactCheck
@@ -44,12 +45,22 @@ class Difference:
     """Whether it makes this another claim, which the fact-check does not settle."""
 
 
+# A post is compared with each of its matches, and in several aspects.
+@lru_cache(maxsize=256)
+def _bare_words(text: str) -> list[str]:
+    return [bare(word) for word in words(text[:_MAX_CHARACTERS])]
+
+
+@lru_cache(maxsize=256)
+def _found(pattern: re.Pattern[str], text: str) -> list[Any]:
+    return pattern.findall(text)
+
+
 def _lacking(ours: str, theirs: str, kinds: Sequence[Kind]) -> list[Mention]:
     """What `ours` mentions and `theirs` does not."""
-    others, said = mentions(theirs), [bare(word) for word in words(theirs[:_MAX_CHARACTERS])]
 
     def present(mention: Mention) -> bool:
-        value = mention.value
+        value, others = mention.value, mentions(theirs)
         if isinstance(value, float):
             slack = _ROUNDING if mention.kind == "number" else 0
             numbers = (other.value for other in others if isinstance(other.value, float))
@@ -57,7 +68,7 @@ def _lacking(ours: str, theirs: str, kinds: Sequence[Kind]) -> list[Mention]:
         # By their openings, so that "Velmoran" stands for "Velmora".
         openings = tuple(bare(word)[:5] for word in words(mention.text) if len(word) > 2)
         return any(other.value == value for other in others) or any(
-            word.startswith(openings) for word in said
+            word.startswith(openings) for word in _bare_words(theirs)
         )
 
     return [m for m in mentions(ours) if m.kind in kinds and not present(m)]
@@ -81,8 +92,9 @@ _SWAPS: dict[Aspect, tuple[Sequence[Kind], Callable[[Mention, Mention], bool]]] 
 
 def _swap(aspect: Aspect, post: str, check: FactCheck) -> Difference | None:
     kinds, rivals = _SWAPS[aspect]
-    said = _lacking(post, f"{check.claim}. {check.title or ''}", kinds)
-    pairs = [(a, b) for b in _lacking(check.claim, post, kinds) for a in said if rivals(a, b)]
+    claimed = _lacking(check.claim, post, kinds)
+    said = _lacking(post, f"{check.claim}. {check.title or ''}", kinds) if claimed else []
+    pairs = [(a, b) for b in claimed for a in said if rivals(a, b)]
     if not pairs:
         return None
     ours, theirs = (tuple(dict.fromkeys(m.text for m in side)) for side in zip(*pairs, strict=True))
@@ -102,16 +114,17 @@ def content_stems(text: str) -> set[str]:
 
 def _negations(ours: str, theirs: str) -> tuple[str, ...]:
     """The negations in `ours` of something that `theirs` affirms."""
-    found, answering = _NEGATION.findall(ours), _NEGATION.findall(theirs)
+    if not (found := _found(_NEGATION, ours)) or _found(_NEGATION, theirs):
+        return ()
     if is_right_to_left(ours) != is_right_to_left(theirs):
-        return () if answering else tuple(word for word, _ in found)
-    affirmed = content_stems(_NEGATION.sub(" ", theirs)) if not answering else set()
+        return tuple(word for word, _ in found)
+    affirmed = content_stems(theirs)
     return tuple(word for word, scope in found if content_stems(scope) & affirmed)
 
 
 def _stance(post: str, claim: str) -> Difference | None:
     post, claim = (for_encoder(text[:_MAX_CHARACTERS]) for text in (without_byline(post), claim))
-    if (denials := _DENIAL.findall(post)) and not _DENIAL.search(claim):
+    if (denials := _found(_DENIAL, post)) and not _DENIAL.search(claim):
         warning = "The post may be debunking this claim, not spreading it."
         return Difference("debunking", warning, tuple(denials))
     ours, theirs = _negations(post, claim), _negations(claim, post)

@@ -126,10 +126,10 @@ class Index:
 
     def _across(self, logits: Floats, cosines: Floats, foreign: Mask) -> Floats:
         """A short claim's language can be misjudged, so shared words still count for it."""
-        if not foreign.any():
-            return logits
         weight, *_, bias = self.fusion.across_languages
-        return np.where(foreign, np.maximum(logits, weight * cosines + bias), logits)
+        rows = np.flatnonzero(foreign)
+        logits[rows] = np.maximum(logits[rows], weight * cosines[rows] + bias)
+        return logits
 
     def _best(self, rows: Ints, signal: Floats, foreign: Mask, day: float, top: int) -> list[Hit]:
         weights = self.fusion.same_language

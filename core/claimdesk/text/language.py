@@ -1,7 +1,7 @@
 """The language of a post. Short posts are hard to tell, so English and Arabic get the doubt."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from claimdesk.text.cleaning import URL, for_encoder, without_byline
@@ -74,6 +74,7 @@ def language_name(code: str) -> str:
     return _NAMES.get(code, code)
 
 
+@lru_cache(maxsize=256)
 def is_right_to_left(text: str) -> bool:
     """By most letters, not the first: an Arabic post often starts with a handle."""
     body = _TAG.sub("", URL.sub("", text[:600]))
