@@ -47,6 +47,12 @@ def _make_run(home: Path, page: Page) -> Iterator[str]:
                 process.kill()
 
 
+def _start_seconds(home: Path, page: Page) -> float:
+    start = time.perf_counter()
+    with _make_run(home, page):
+        return time.perf_counter() - start
+
+
 def _answer_seconds(page: Page, action: Callable[[], object]) -> float:
     """Until the page has run, shows a card and is idle again."""
     page.wait_for_timeout(1000)
@@ -77,7 +83,9 @@ def _clicks(page: Page, url: str, batch: int) -> Figures:
         table.click(position={"x": 300, "y": (130, 200, 270)[number % 3]})
 
     figures: Figures = {
-        "open": _spread([_answer_seconds(page, lambda: page.goto(f"{url}/?batch={batch}"))]),
+        "open the batch": _spread(
+            [_answer_seconds(page, lambda: page.goto(f"{url}/?batch={batch}"))]
+        ),
         "decide": _five(page, lambda _: page.keyboard.press("s")),
         "select a claim": _five(page, select),
         "filter claims": _five(page, search),
@@ -88,7 +96,11 @@ def _clicks(page: Page, url: str, batch: int) -> Figures:
     page.goto(f"{url}/ablations")
     page.get_by_role("tab", name="Switches").click()
     page.get_by_text("Run-1's settings").wait_for()
-    return figures | {"switch": _five(page, lambda _: page.get_by_text("Keep stop words").click())}
+    return figures | {
+        "flip an ablation switch": _five(
+            page, lambda _: page.get_by_text("Keep stop words").click()
+        )
+    }
 
 
 def _pastes(page: Page, url: str, posts: list[str]) -> dict[str, float]:
@@ -134,9 +146,8 @@ def dashboard_figures(workspace: Workspace, batch: int) -> Figures:
         browser = playwright.chromium.launch(executable_path=installed_browser())
         page = browser.new_page(viewport={"width": 1440, "height": 1200})
         page.set_default_timeout(60_000)
-        start = time.perf_counter()
+        answers["start with `make run`"] = _spread([_start_seconds(home, page) for _ in range(3)])
         with _make_run(home, page) as url:
-            answers["make run"] = _spread([time.perf_counter() - start])
             answers["paste"] = _pastes(page, url, fresh[10:16])
             answers |= _clicks(page, url, batch)
     return {"largest_group": largest, "answers": answers}
