@@ -154,7 +154,7 @@ def speed_chart(outcomes: Sequence[Outcome], speeds: Mapping[str, float]) -> go.
         for o in outcomes
         if (key := f"{o.table}/{o.run}") in speeds
     }
-    named = {DESK, "Run-1", "Run-2", "Run-3"}
+    named = {DESK: "top center", "Run-1": "top right", "Run-2": "top center", "Run-3": "top left"}
     figure = go.Figure()
     for name, colour in (("The paper's runs", colours.BLUE), (DESK, colours.GREEN)):
         runs = [run for run in timed if (run == DESK) == (name == DESK)]
@@ -165,7 +165,7 @@ def speed_chart(outcomes: Sequence[Outcome], speeds: Mapping[str, float]) -> go.
             mode="markers+text",
             text=[run if run in named else "" for run in runs],
             hovertext=runs,
-            textposition="middle right",
+            textposition=[named.get(run, "top center") for run in runs],
             cliponaxis=False,
             marker={"size": 15, "color": colour, "opacity": 0.8},
         )

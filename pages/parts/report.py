@@ -34,7 +34,7 @@ _STYLE = (
     "body{font:17px/1.5 Helvetica,Arial,sans-serif;color:#1b2733;max-width:1150px;"
     "margin:2rem auto;padding:0 1rem}table{border-collapse:collapse;font-size:14px;"
     "width:100%}td,th{padding:.3rem .6rem;border-bottom:1px solid #dde4ec;"
-    "text-align:left}h2{margin-top:3rem}"
+    "text-align:left}td:not(:last-child){white-space:nowrap}h2{margin-top:3rem}"
 )
 
 

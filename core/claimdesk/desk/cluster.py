@@ -55,6 +55,8 @@ def _connected(address: str) -> Iterator[None]:
     if not importlib.util.find_spec("ray"):
         raise ClusterError('Ray is an extra. In the checkout, run: pip install ".[cluster]"')
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    # Ray logs an "error" about any actor that is given a reference, as the workers are.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray
 
     try:
