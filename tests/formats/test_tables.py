@@ -234,6 +234,14 @@ def test_crowdtangle_ids_come_from_the_link_and_not_the_page():
     assert [(p.id, p.text) for p in read_posts(saved(instagram))] == [("Cx1", "Shut")]
 
 
+@pytest.mark.parametrize(
+    ("cell", "reach"), [("1.2K", 1200), ("1.200E+03", 1200), ("1,2e7", 12_000_000), ("1E+99", None)]
+)
+def test_reach_is_read_as_spreadsheets_write_it(cell, reach):
+    (post,) = read_posts(saved([["text", "reach"], ["The dam is shut", cell]]))
+    assert (post.reach, post.extra) == (reach, {} if reach else {"reach": cell})
+
+
 def test_the_user_can_correct_sheet_header_and_separator():
     book = workbook(first=[HEADER, *ROWS], second=[["text"], ["other"]])
     assert read_posts(book, ReadOptions(sheet="second"))[0].text == "other"

@@ -21,7 +21,9 @@ _TIME = re.compile(
     r"(?:\s?(?:[+-]\d\d:?\d\d|[A-Z]{1,4}\b))?"
 )
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{2})")
-_COUNT = re.compile(r"(\d{1,3}(?:[,. '\u202f]\d{3})+)|(\d{1,15}(?:[.,]\d+)?) ?([KkMm])?")
+_COUNT = re.compile(
+    r"(\d{1,3}(?:[,. '\u202f]\d{3})+)|(\d{1,15}(?:[.,]\d+)?(?:[Ee]\+?(?:0?\d|1[01]))?) ?([KkMm])?"
+)
 
 
 def _ends_in_zeros(value: str) -> bool:
@@ -128,7 +130,7 @@ def _date(value: str, order: DateOrder | None) -> str | None:
 
 
 def count(value: str) -> int | None:
-    """1200, "1,200" or "1.2K"."""
+    """1200, "1,200", "1.2K" or "1.2E+03"."""
     if value.isdecimal() and len(value) <= _SIGNIFICANT:
         return int(value)
     found = (
