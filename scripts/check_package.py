@@ -7,13 +7,13 @@ such as git+file:///path/to/checkout.
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 import tempfile
 import venv
 from pathlib import Path
 
+from loopback import free_port
 from playwright.sync_api import expect, sync_playwright
 from prepare_tests import installed_browser
 
@@ -46,8 +46,7 @@ def check_commands(command: Path) -> None:
 
 
 def check_pages(command: Path, log: Path) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     line = [str(command), "app", "--no-browser", f"--port={port}"]
     with (
         log.open("wb") as errors,

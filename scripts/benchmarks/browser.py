@@ -1,7 +1,6 @@
 """How long the dashboard takes to answer, as a browser sees it."""
 
 import os
-import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+from loopback import free_port
 from playwright.sync_api import Page, sync_playwright
 from prepare_tests import installed_browser
 
@@ -32,8 +32,7 @@ _WATCH = f"""() => {{
 @contextmanager
 def _make_run(home: Path, page: Page) -> Iterator[str]:
     """Until the first page can take a paste."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = ["make", "-C", str(locations.bundle()), "run", f"ARGS=--no-browser --port={port}"]
     settings = os.environ | {"CLAIMDESK_HOME": str(home), "PYTHONUNBUFFERED": "1"}
     with psutil.Popen(command, env=settings, stdout=subprocess.PIPE, text=True) as make:

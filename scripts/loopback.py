@@ -1,0 +1,8 @@
+"""For the tests and scripts that start a server."""
+
+import socket
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
