@@ -84,10 +84,15 @@ class Desk:
         for encoder, depth in self.passes():
             encoder.prepare(depth, progress)
 
+    @property
+    def full_depths(self) -> dict[str, int]:
+        """Every layer of each encoder, which matching and grouping need."""
+        return {key: encoder.spec.depth for key, encoder in self.encoders.items()}
+
     def passes(self) -> list[tuple[Encoder, int]]:
         """Each encoder with each depth at which it runs."""
-        whole = [(key, encoder.spec.depth) for key, encoder in self.encoders.items()]
-        return [(self.encoders[key], depth) for key, depth in sorted({*ranking_depths(), *whole})]
+        depths = sorted({*ranking_depths(), *self.full_depths.items()})
+        return [(self.encoders[key], depth) for key, depth in depths]
 
     def rank(self, posts: Iterable[Post | str], progress: Progress = silent) -> Batch:
         return Batch.of(self.stream(posts, top=None, progress=progress))
@@ -152,7 +157,7 @@ class Desk:
     def _depths(self, score: bool, match: bool) -> dict[str, int]:
         """How many of each encoder's layers will be needed. A lab's run may need none."""
         if match and (score or (not self._own_matcher and len(self.library))):
-            return {key: encoder.spec.depth for key, encoder in self.encoders.items()}
+            return self.full_depths
         if score and isinstance(self.ranker, ShippedRanker | RefittedRanker):
             return dict(ranking_depths())
         return {}

@@ -64,8 +64,7 @@ class Work:
         size = self._store.batch(self._batch).size
         done = size - sum(post.copies for post in pending)
         timed: tuple[float, int] | None = None
-        depths = {key: encoder.spec.depth for key, encoder in self._desk.encoders.items()}
-        for chunk, reading in read_ahead(self._chunks(pending, progress), depths):
+        for chunk, reading in read_ahead(self._chunks(pending, progress), self._desk.full_depths):
             progress("Reading posts", done, size)
             done += sum(post.copies for post in chunk)
             if not self._save([post.digest for post in chunk], reading, revision, done, timed):
