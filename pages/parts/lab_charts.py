@@ -80,7 +80,7 @@ def table_chart(table: int, outcomes: Sequence[Outcome]) -> go.Figure:
 def comparison_chart(outcomes: Mapping[str, Outcome]) -> go.Figure:
     traces = (
         _with_intervals([outcome], [name], name, colour)
-        for (name, outcome), colour in zip(outcomes.items(), colours.PALETTE, strict=False)
+        for (name, outcome), colour in zip(outcomes.items(), colours.PALETTE[:2], strict=True)
     )
     metric = next(iter(outcomes.values())).metric
     figure = styled(

@@ -125,7 +125,10 @@ class Index:
             yield rows, np.stack([own[rows], bm25, spelling])
 
     def _across(self, logits: Floats, cosines: Floats, foreign: Mask) -> Floats:
-        """A short claim's language can be misjudged, so shared words still count for it."""
+        """Raises the foreign claims' `logits` in place.
+
+        A short claim's language can be misjudged, so shared words still count for it.
+        """
         weight, *_, bias = self.fusion.across_languages
         rows = np.flatnonzero(foreign)
         logits[rows] = np.maximum(logits[rows], weight * cosines[rows] + bias)
