@@ -9,7 +9,7 @@ from claimdesk.desk.decisions import Decisions
 from claimdesk.desk.learning import FEWEST_OF_EACH, Proposal
 from claimdesk.desk.misses import Review
 from claimdesk.desk.workspace import OWN_CHECKS
-from claimdesk.formats.claimreview import claim_reviews
+from claimdesk.formats.exports.claimreview import claim_reviews
 from claimdesk.plurals import plural
 from pages.parts.access import ask_for_name
 from pages.parts.acting import act, show_refusal, undo_button

@@ -4,7 +4,7 @@ import streamlit as st
 
 from claimdesk.desk.background import shared_workspace
 from claimdesk.desk.batch import Result
-from claimdesk.formats import limits
+from claimdesk.files import limits
 from claimdesk.lab.influence import MOST_WORDS, Influence, word_influences
 from claimdesk.lab.profiles import class_profiles, profile
 from claimdesk.lab.text.parsers import parser

@@ -5,8 +5,8 @@ import streamlit as st
 
 from claimdesk.desk.background import shared_desk, shared_imports
 from claimdesk.desk.imports import COLLECTIONS
-from claimdesk.formats.columns import FACT_CHECKS
 from claimdesk.formats.factchecks import read_fact_checks
+from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
 from claimdesk.text.verdicts import RATINGS

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from claimdesk.desk.background import shared_desk, shared_imports
-from claimdesk.formats.columns import POSTS
-from claimdesk.formats.posts import paste_posts, read_posts
+from claimdesk.formats.posts.reader import paste_posts, read_posts
+from claimdesk.formats.tables.columns import POSTS
 from claimdesk.plurals import plural
 from pages.parts import results
 from pages.parts.acting import show_refusal

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from claimdesk.desk.workspace import Workspace
     from claimdesk.errors import ClaimdeskError
     from claimdesk.formats.factchecks import read_fact_checks
-    from claimdesk.formats.posts import paste_posts, read_posts
-    from claimdesk.formats.table import ReadOptions
+    from claimdesk.formats.posts.reader import paste_posts, read_posts
+    from claimdesk.formats.tables.table import ReadOptions
     from claimdesk.matching.results import Match
     from claimdesk.records import FactCheck, Post
 
@@ -37,8 +37,8 @@ _MODULES = {
     "desk.workspace": ("Workspace",),
     "errors": ("ClaimdeskError",),
     "formats.factchecks": ("read_fact_checks",),
-    "formats.posts": ("paste_posts", "read_posts"),
-    "formats.table": ("ReadOptions",),
+    "formats.posts.reader": ("paste_posts", "read_posts"),
+    "formats.tables.table": ("ReadOptions",),
     "matching.results": ("Match",),
     "records": ("FactCheck", "Post"),
 }

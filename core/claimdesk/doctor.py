@@ -63,7 +63,7 @@ def _folders() -> Iterator[Finding]:
 
 def _shipped() -> Iterator[Finding]:
     from claimdesk.desk.stored import SHIPPED_MODELS
-    from claimdesk.shipped import load_arrays
+    from claimdesk.models import load_arrays
 
     for name in (*SHIPPED_MODELS, "grouping"):
         load_arrays(name)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimdesk import locations
-from claimdesk.atomic import replacing
 from claimdesk.errors import DownloadError
+from claimdesk.files.atomic import replacing
 from claimdesk.progress import Progress, silent
 
 TIMEOUT_SECONDS = 20

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from claimdesk.access import SignIn
 from claimdesk.desk.decisions import system_user
 from claimdesk.errors import ClaimdeskError
-from claimdesk.sharing import SignIn
 from pages.parts.frame import literal
 
 

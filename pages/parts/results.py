@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from claimdesk.desk.batch import Batch, Result
-from claimdesk.formats.exports import EXPORTS, Export
+from claimdesk.formats.exports.records import EXPORTS, Export
 from claimdesk.matching.results import STATUS_NAMES
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS

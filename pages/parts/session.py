@@ -16,8 +16,8 @@ from claimdesk.desk.queue import Queue
 from claimdesk.desk.store import SavedBatch
 from claimdesk.desk.workspace import Workspace
 from claimdesk.errors import InputError
-from claimdesk.formats.posts import Posts
-from claimdesk.formats.table import Report
+from claimdesk.formats.posts.reader import Posts
+from claimdesk.formats.tables.table import Report
 from claimdesk.matching.library import Library
 from pages.parts.frame import progress_bar
 

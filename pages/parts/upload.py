@@ -8,12 +8,18 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from claimdesk.errors import InputError
-from claimdesk.formats.columns import Schema
-from claimdesk.formats.decoding import CODE_PAGES
-from claimdesk.formats.delimited import SEPARATORS
+from claimdesk.files.decoding import CODE_PAGES
 from claimdesk.formats.factchecks import FactChecks
-from claimdesk.formats.posts import Posts
-from claimdesk.formats.table import DateOrder, InputFormat, ReadOptions, RefusedFileError, Report
+from claimdesk.formats.posts.reader import Posts
+from claimdesk.formats.tables.columns import Schema
+from claimdesk.formats.tables.delimited import SEPARATORS
+from claimdesk.formats.tables.table import (
+    DateOrder,
+    InputFormat,
+    ReadOptions,
+    RefusedFileError,
+    Report,
+)
 from pages.parts.cards import table_text
 from pages.parts.frame import literal
 

@@ -11,7 +11,7 @@ from support import SAMPLE, claimdesk, free_port, refusal
 
 from claimdesk import ReadOptions, read_posts
 from claimdesk.desk import cluster
-from claimdesk.formats import archive
+from claimdesk.formats.exports import archive
 
 needs_ray = pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="Ray is an extra")
 

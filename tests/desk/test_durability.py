@@ -12,7 +12,7 @@ from claimdesk import FactCheck, Post
 from claimdesk.database import Database
 from claimdesk.desk.schema import MIGRATIONS
 from claimdesk.desk.store import Store
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.table import Report
 
 DAM = "The Orrin dam could fail this spring"
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import FILES
 
 from claimdesk import ClaimdeskError, Post, read_fact_checks, read_posts
-from claimdesk.formats.exports import EXPORTS
+from claimdesk.formats.exports.records import EXPORTS
 
 FORMULAS = ["=1+1", "+1", "-12% is not growth", "@demo hello", "\t=1", " =1"]
 AWKWARD = st.sampled_from(

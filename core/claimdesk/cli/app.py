@@ -7,10 +7,11 @@ import socket
 import sys
 from pathlib import Path
 
-from claimdesk import locations, sharing
+from claimdesk import access as sharing
+from claimdesk import locations
 from claimdesk.cli import options
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
+from claimdesk.files import limits
 
 _LOOPBACK = "127.0.0.1"
 _OWN_NAMES = [_LOOPBACK, "localhost"]

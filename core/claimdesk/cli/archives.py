@@ -8,8 +8,8 @@ from claimdesk.cli.batches import open_workspace, saved_records
 from claimdesk.cli.output import check_destination
 from claimdesk.cli.terminal import ProgressLine, say, tell
 from claimdesk.errors import InputError
-from claimdesk.formats.columns import POSTS
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.columns import POSTS
+from claimdesk.formats.tables.table import Report
 
 
 def _tell_trouble(report: Report) -> None:
@@ -20,7 +20,7 @@ def _tell_trouble(report: Report) -> None:
 
 def triage_archive(arguments: argparse.Namespace) -> None:
     from claimdesk.desk.cluster import triage_on_cluster
-    from claimdesk.formats import archive
+    from claimdesk.formats.exports import archive
 
     if arguments.output in (None, "-") or arguments.format:
         raise InputError("--cluster writes Parquet parts. Name a folder with -o, and no --format.")

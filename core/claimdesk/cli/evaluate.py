@@ -7,8 +7,8 @@ from claimdesk.cli import options
 from claimdesk.cli.output import output_format, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
 from claimdesk.errors import DownloadError, InputError
-from claimdesk.formats.columns import POSTS
-from claimdesk.formats.posts import read_posts
+from claimdesk.formats.posts.reader import read_posts
+from claimdesk.formats.tables.columns import POSTS
 
 _WIDTHS = {"measure": 25, "metric": 33, "value": 5, "low": 5, "high": 5, "posts": 6}
 

@@ -6,8 +6,8 @@ from claimdesk.cli import options
 from claimdesk.cli.output import check_destination, destination, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
 from claimdesk.errors import InputError
-from claimdesk.formats.claimreview import claim_reviews
-from claimdesk.formats.columns import FACT_CHECKS
+from claimdesk.formats.exports.claimreview import claim_reviews
+from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
 
 

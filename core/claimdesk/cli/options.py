@@ -3,10 +3,10 @@
 import argparse
 from typing import TypeAlias, get_args
 
-from claimdesk.formats.columns import Schema
-from claimdesk.formats.delimited import SEPARATORS
-from claimdesk.formats.exports import EXPORTS
-from claimdesk.formats.table import DateOrder, InputFormat, ReadOptions
+from claimdesk.formats.exports.records import EXPORTS
+from claimdesk.formats.tables.columns import Schema
+from claimdesk.formats.tables.delimited import SEPARATORS
+from claimdesk.formats.tables.table import DateOrder, InputFormat, ReadOptions
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

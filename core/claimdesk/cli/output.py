@@ -10,10 +10,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from claimdesk.atomic import replacing
 from claimdesk.cli.terminal import printable
 from claimdesk.errors import InputError
-from claimdesk.formats.exports import EXPORTS, Record
+from claimdesk.files.atomic import replacing
+from claimdesk.formats.exports.records import EXPORTS, Record
 
 Widths = Mapping[str, int]
 """The table's columns. Those of width 0 share what is left of the line."""

@@ -12,10 +12,10 @@ from claimdesk.cli.archives import triage_archive
 from claimdesk.cli.batches import open_workspace, saved_records
 from claimdesk.cli.output import check_destination, output_format, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
-from claimdesk.formats.columns import POSTS
-from claimdesk.formats.containers import source_name
-from claimdesk.formats.posts import stream_posts
-from claimdesk.formats.table import Report
+from claimdesk.files.containers import source_name
+from claimdesk.formats.posts.reader import stream_posts
+from claimdesk.formats.tables.columns import POSTS
+from claimdesk.formats.tables.table import Report
 from claimdesk.plurals import plural
 from claimdesk.records import Post
 

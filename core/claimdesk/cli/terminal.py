@@ -4,7 +4,7 @@ import re
 import sys
 import time
 
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.table import Report
 
 # A post could otherwise move the cursor, retitle the window or reorder the line.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")

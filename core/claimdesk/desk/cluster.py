@@ -19,7 +19,7 @@ import pyarrow as pa
 from claimdesk.desk.front import Desk
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.errors import ClusterError, InputError
-from claimdesk.formats.archive import POSTS, RESULTS
+from claimdesk.formats.exports.archive import POSTS, RESULTS
 from claimdesk.matching.index import Index
 from claimdesk.matching.library import Library
 from claimdesk.matching.matcher import ShippedMatcher

@@ -24,7 +24,7 @@ from claimdesk.text.language import detect_language
 
 if TYPE_CHECKING:
     from claimdesk.desk.grouping import Grouper
-    from claimdesk.formats.posts import Posts
+    from claimdesk.formats.posts.reader import Posts
 
 _CHUNK = 256
 _MOST_MATCHES = 1000
@@ -192,7 +192,7 @@ class Desk:
     def sample(self, progress: Progress = silent) -> tuple["Desk", "Posts"]:
         """The fictional posts, and a desk that holds the fictional fact-checks and no others."""
         from claimdesk.formats.factchecks import read_fact_checks
-        from claimdesk.formats.posts import read_posts
+        from claimdesk.formats.posts.reader import read_posts
 
         folder = locations.artifacts() / "sample"
         content = (folder / "fact-checks.csv").read_bytes()

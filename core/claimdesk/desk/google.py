@@ -12,10 +12,10 @@ from urllib.parse import urlencode
 
 from claimdesk.downloads import TIMEOUT_SECONDS
 from claimdesk.errors import DownloadError, InputError
-from claimdesk.formats import limits
+from claimdesk.files import limits
 from claimdesk.formats.factchecks import FactChecks, fact_checks_in
-from claimdesk.formats.json_values import dig, objects, parse_json
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.json_values import dig, objects, parse_json
+from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
 
 KEY_SETTING = "CLAIMDESK_GOOGLE_API_KEY"

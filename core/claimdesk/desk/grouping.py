@@ -17,8 +17,8 @@ from claimdesk.desk.batch import group_key
 from claimdesk.encoders.reading import Reading
 from claimdesk.matching.differences import content_stems, swaps
 from claimdesk.matching.fusion import shipped_fusion
+from claimdesk.models import load_arrays
 from claimdesk.records import FactCheck
-from claimdesk.shipped import load_arrays
 from claimdesk.text.mentions import mentions
 
 SPEAKERS = 5

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from claimdesk.downloads import dataset_file, download
 from claimdesk.errors import InputError
 from claimdesk.formats.factchecks import FactChecks, read_fact_checks
-from claimdesk.formats.table import ReadOptions
+from claimdesk.formats.tables.table import ReadOptions
 from claimdesk.progress import Progress, silent
 from claimdesk.records import web_address
 

@@ -9,8 +9,8 @@ from typing import Literal
 
 from claimdesk.database import Database
 from claimdesk.errors import InputError
-from claimdesk.formats.limits import LARGEST_INTEGER
-from claimdesk.formats.table import Report, Skipped
+from claimdesk.files.limits import LARGEST_INTEGER
+from claimdesk.formats.tables.table import Report, Skipped
 from claimdesk.records import Post
 from claimdesk.text.cleaning import without_surrogates
 

@@ -15,9 +15,9 @@ from claimdesk.desk.batch import Result
 from claimdesk.desk.store import POST_COLUMNS
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.matching.results import Match
+from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker
 from claimdesk.records import FactCheck, Post
-from claimdesk.shipped import model_path
 
 FEATURES = "features"
 """The kind of vector that a ranker's head sees. The other kinds are the encoders' keys."""

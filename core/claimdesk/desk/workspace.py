@@ -20,7 +20,7 @@ from claimdesk.desk.schema import MIGRATIONS
 from claimdesk.desk.sightings import sightings_of
 from claimdesk.desk.store import Store
 from claimdesk.errors import ClaimdeskError, InputError, StoreError
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.table import Report
 from claimdesk.matching.library import keyed
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.refit import RefittedRanker

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from claimdesk.atomic import replacing
 from claimdesk.encoders.hub import Pretrained
 from claimdesk.errors import ModelError
+from claimdesk.files.atomic import replacing
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits, values
-from claimdesk.formats.columns import FACT_CHECKS, choose_columns, listing, plain
-from claimdesk.formats.containers import Source, open_source, source_name
-from claimdesk.formats.delimited import fitted
-from claimdesk.formats.exports import unguard
-from claimdesk.formats.json_values import Numbered, dig, flatten, objects, records_table
-from claimdesk.formats.recognition import naming, recognise
-from claimdesk.formats.table import ReadOptions, Report, Table
+from claimdesk.files import limits
+from claimdesk.files.containers import Source, open_source, source_name
+from claimdesk.formats.exports.records import unguard
+from claimdesk.formats.tables import values
+from claimdesk.formats.tables.columns import FACT_CHECKS, choose_columns, listing, plain
+from claimdesk.formats.tables.delimited import fitted
+from claimdesk.formats.tables.json_values import Numbered, dig, flatten, objects, records_table
+from claimdesk.formats.tables.recognition import naming, recognise
+from claimdesk.formats.tables.table import ReadOptions, Report, Table
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import unescape
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimdesk import locations
-from claimdesk.atomic import replacing
 from claimdesk.errors import ModelError
+from claimdesk.files.atomic import replacing
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 

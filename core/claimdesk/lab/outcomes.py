@@ -11,7 +11,7 @@ import numpy as np
 
 from claimdesk import locations
 from claimdesk.arrays import Floats
-from claimdesk.atomic import replacing
+from claimdesk.files.atomic import replacing
 from claimdesk.training import metrics
 from claimdesk.training.cards import write_json
 

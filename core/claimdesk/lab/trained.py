@@ -22,8 +22,8 @@ from claimdesk.lab.worthiness.model import Model
 from claimdesk.matching.claims import merge_claims
 from claimdesk.matching.library import Library
 from claimdesk.matching.results import Match
+from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ShippedRanker
-from claimdesk.shipped import model_path
 from claimdesk.training.datasets import Claim
 
 # These are in artifacts/. Table 4's other runs need word vectors that cannot be shipped.

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from claimdesk.arrays import Floats, unit
-from claimdesk.shipped import load_arrays, save_arrays
+from claimdesk.models import load_arrays, save_arrays
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from scipy import sparse
 
 from claimdesk import locations
 from claimdesk.arrays import Floats
-from claimdesk.atomic import replacing
 from claimdesk.encoders.encoder import Encoder
+from claimdesk.files.atomic import replacing
 from claimdesk.matching.lexical import BUCKETS, Counts, count_terms, grams, stems
 from claimdesk.progress import Progress, silent
 

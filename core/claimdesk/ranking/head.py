@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from claimdesk.arrays import Floats, Ints, sigmoid, squared_distances
-from claimdesk.shipped import load_arrays, save_arrays
+from claimdesk.models import load_arrays, save_arrays
 
 
 @dataclass(frozen=True)

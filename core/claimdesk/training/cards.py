@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from claimdesk.atomic import replacing
-from claimdesk.shipped import model_path
+from claimdesk.files.atomic import replacing
+from claimdesk.models import model_path
 
 RESEARCH_TERMS = (
     "CLEF CheckThat! data, labelled by the lab's annotators: free for general research use"

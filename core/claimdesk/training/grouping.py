@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from claimdesk.desk.grouping import Grouper
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.encoders.reading import Reading
+from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
-from claimdesk.shipped import save_arrays
 from claimdesk.text.cleaning import without_byline
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
 from claimdesk.training.datasets import Query

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from claimdesk.desk.front import Desk
 from claimdesk.errors import InputError
-from claimdesk.formats.columns import plain
+from claimdesk.formats.tables.columns import plain
 from claimdesk.progress import Progress, silent
 from claimdesk.records import Post
 from claimdesk.training import figures

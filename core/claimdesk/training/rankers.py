@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
 from claimdesk.encoders.encoder import MULTILINGUAL, SPECS, Encoder
+from claimdesk.models import model_path
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ENCODER_OF
-from claimdesk.shipped import model_path
 from claimdesk.training import datasets, metrics
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
 from claimdesk.training.datasets import Tweet

@@ -8,8 +8,8 @@ import numpy as np
 
 from claimdesk import locations
 from claimdesk.arrays import Floats
-from claimdesk.atomic import replacing
 from claimdesk.encoders.encoder import Encoder
+from claimdesk.files.atomic import replacing
 from claimdesk.progress import Progress, silent
 
 _CHUNK = 1024

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from functools import cache
 from typing import Literal
 
-from claimdesk.atomic import replacing
+from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import digest, lab_cache
 from claimdesk.progress import Progress, silent
 

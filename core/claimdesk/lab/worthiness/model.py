@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
-from claimdesk.atomic import replacing
+from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import digest, lab_cache
 from claimdesk.lab.text.parses import Language
 from claimdesk.lab.worthiness.features import Corpus, Features, Vocabularies

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.atomic import replacing
 from claimdesk.downloads import TIMEOUT_SECONDS, download
 from claimdesk.errors import DownloadError, ModelError
+from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import Choice, digest, lab_cache
 from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Parse

@@ -7,8 +7,8 @@ from zipfile import BadZipFile
 import numpy as np
 
 from claimdesk import locations
-from claimdesk.atomic import replacing
 from claimdesk.errors import ModelError
+from claimdesk.files.atomic import replacing
 
 
 def model_path(name: str) -> Path:

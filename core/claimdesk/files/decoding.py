@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
-from claimdesk.formats.containers import Binary, blocks, head
-from claimdesk.formats.table import Report
+from claimdesk.files import limits
+from claimdesk.files.containers import Binary, blocks, head
+from claimdesk.formats.tables.table import Report
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from claimdesk.formats.table import DateOrder, Report
+from claimdesk.formats.tables.table import DateOrder, Report
 from claimdesk.records import web_address
 
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d{2,3}|\d\.\d+[Ee]\d\d|\d{16,}[.,]0+")

@@ -9,12 +9,12 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
-from claimdesk.atomic import replacing
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
-from claimdesk.formats.exports import EXPORTS
-from claimdesk.formats.posts import stream_posts
-from claimdesk.formats.table import ReadOptions, RefusedFileError, Report
+from claimdesk.files import limits
+from claimdesk.files.atomic import replacing
+from claimdesk.formats.exports.records import EXPORTS
+from claimdesk.formats.posts.reader import stream_posts
+from claimdesk.formats.tables.table import ReadOptions, RefusedFileError, Report
 from claimdesk.records import FactCheck, Post
 
 TOP_POSTS = 1000

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
-from claimdesk.formats.columns import Schema, is_prose
-from claimdesk.formats.table import Row, distinct_names
+from claimdesk.files import limits
+from claimdesk.formats.tables.columns import Schema, is_prose
+from claimdesk.formats.tables.table import Row, distinct_names
 
 SEARCHED_ROWS = 60
 _VALUE = re.compile(r"[\d\s.,:/+%TZE-]+|https?://\S+")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimdesk.errors import InputError
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.table import Report
 from claimdesk.text.cleaning import URL, WORD
 
 

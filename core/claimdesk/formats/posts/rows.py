@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from claimdesk.formats import limits, values
-from claimdesk.formats.columns import POSTS, SAME_TEXT, plain
-from claimdesk.formats.delimited import fitted
-from claimdesk.formats.exports import unguard
-from claimdesk.formats.table import ReadOptions, Report, Table
+from claimdesk.files import limits
+from claimdesk.formats.exports.records import unguard
+from claimdesk.formats.tables import values
+from claimdesk.formats.tables.columns import POSTS, SAME_TEXT, plain
+from claimdesk.formats.tables.delimited import fitted
+from claimdesk.formats.tables.table import ReadOptions, Report, Table
 from claimdesk.records import Post
 from claimdesk.text.cleaning import unescape, without_retweet_prefix
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
-from claimdesk.formats.columns import Schema, is_prose
-from claimdesk.formats.decoding import Text
-from claimdesk.formats.header import column_names, named_header, unnamed_header
-from claimdesk.formats.table import ReadOptions, Report, Row, Table
+from claimdesk.files import limits
+from claimdesk.files.decoding import Text
+from claimdesk.formats.tables.columns import Schema, is_prose
+from claimdesk.formats.tables.header import column_names, named_header, unnamed_header
+from claimdesk.formats.tables.table import ReadOptions, Report, Row, Table
 
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 _SNIFFED_ROWS = 200

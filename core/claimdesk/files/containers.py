@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
+from claimdesk.files import limits
 
 Source = str | Path | bytes
 Binary = IO[bytes]

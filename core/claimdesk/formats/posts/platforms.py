@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from html.parser import HTMLParser
 from typing import Any
 
-from claimdesk.formats.columns import POSTS
-from claimdesk.formats.json_values import Numbered, dig, flatten, objects
-from claimdesk.formats.sheets import cell_text
-from claimdesk.formats.table import Report
+from claimdesk.formats.tables.columns import POSTS
+from claimdesk.formats.tables.json_values import Numbered, dig, flatten, objects
+from claimdesk.formats.tables.sheets import cell_text
+from claimdesk.formats.tables.table import Report
 from claimdesk.text.cleaning import unescape, without_retweet_prefix
 
 Json = dict[str, Any]

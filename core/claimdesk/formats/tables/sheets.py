@@ -9,12 +9,17 @@ from itertools import chain, islice
 from typing import Any
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
-from claimdesk.formats.columns import Schema, is_prose, listing
-from claimdesk.formats.containers import Binary, check_unpacked_size, size, unpacking
-from claimdesk.formats.delimited import below_header
-from claimdesk.formats.header import SEARCHED_ROWS, column_names, named_header, unnamed_header
-from claimdesk.formats.table import ReadOptions, Report, Row, Table
+from claimdesk.files import limits
+from claimdesk.files.containers import Binary, check_unpacked_size, size, unpacking
+from claimdesk.formats.tables.columns import Schema, is_prose, listing
+from claimdesk.formats.tables.delimited import below_header
+from claimdesk.formats.tables.header import (
+    SEARCHED_ROWS,
+    column_names,
+    named_header,
+    unnamed_header,
+)
+from claimdesk.formats.tables.table import ReadOptions, Report, Row, Table
 from claimdesk.text.cleaning import without_surrogates
 
 _CELL_ADDRESS = re.compile(rb"""\br=["']([A-Z]{1,3})(\d{1,7})["']""")

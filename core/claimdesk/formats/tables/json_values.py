@@ -9,11 +9,11 @@ from itertools import islice
 from typing import Any
 
 from claimdesk.errors import InputError
-from claimdesk.formats import limits
-from claimdesk.formats.containers import size
-from claimdesk.formats.decoding import Text
-from claimdesk.formats.sheets import cell_text
-from claimdesk.formats.table import InputFormat, Report, Row, Table
+from claimdesk.files import limits
+from claimdesk.files.containers import size
+from claimdesk.files.decoding import Text
+from claimdesk.formats.tables.sheets import cell_text
+from claimdesk.formats.tables.table import InputFormat, Report, Row, Table
 from claimdesk.text.cleaning import without_surrogates
 
 Numbered = Iterator[tuple[int, Any]]

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from claimdesk.errors import InputError
-from claimdesk.formats import containers
-from claimdesk.formats.columns import Schema, listing
-from claimdesk.formats.containers import Binary
-from claimdesk.formats.decoding import Text, decode
-from claimdesk.formats.delimited import read_delimited
-from claimdesk.formats.json_values import Numbered, json_kind, json_values, parse_json
-from claimdesk.formats.sheets import check_workbook, parquet_records, read_workbook
-from claimdesk.formats.table import ReadOptions, RefusedFileError, Report, Table
-from claimdesk.formats.x_archive import archive_values, is_x_archive, refuse_other_parts
+from claimdesk.files import containers
+from claimdesk.files.containers import Binary
+from claimdesk.files.decoding import Text, decode
+from claimdesk.formats.posts.x_archive import archive_values, is_x_archive, refuse_other_parts
+from claimdesk.formats.tables.columns import Schema, listing
+from claimdesk.formats.tables.delimited import read_delimited
+from claimdesk.formats.tables.json_values import Numbered, json_kind, json_values, parse_json
+from claimdesk.formats.tables.sheets import check_workbook, parquet_records, read_workbook
+from claimdesk.formats.tables.table import ReadOptions, RefusedFileError, Report, Table
 
 _MARKUP = re.compile(r"\s*(?:<!doctype html|<html|<\?xml|<script[^>]*ld\+json)", re.IGNORECASE)
 _JSON_LD = re.compile(r"<script[^<>]*ld\+json[^<>]*>", re.IGNORECASE)

@@ -5,10 +5,10 @@ import zipfile
 from contextlib import ExitStack
 
 from claimdesk.errors import InputError
-from claimdesk.formats.containers import open_member
-from claimdesk.formats.decoding import decode
-from claimdesk.formats.json_values import ARCHIVE_PREFIX, Numbered, dig, json_values
-from claimdesk.formats.table import Report
+from claimdesk.files.containers import open_member
+from claimdesk.files.decoding import decode
+from claimdesk.formats.tables.json_values import ARCHIVE_PREFIX, Numbered, dig, json_values
+from claimdesk.formats.tables.table import Report
 from claimdesk.text.cleaning import URL, unescape
 
 _POSTS = re.compile(r"(?:^|/)tweets?(?:-part(\d+))?\.js$")

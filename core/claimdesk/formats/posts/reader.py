@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from typing import overload
 
 from claimdesk.errors import InputError
-from claimdesk.formats.columns import POSTS, choose_columns, listing
-from claimdesk.formats.containers import Source, open_source, source_name
-from claimdesk.formats.delimited import read_lines
-from claimdesk.formats.exports import OWN_COLUMNS
-from claimdesk.formats.json_values import records_table
-from claimdesk.formats.platforms import post_records
-from claimdesk.formats.post_rows import PostRows, lost_letters
-from claimdesk.formats.recognition import naming, recognise
-from claimdesk.formats.table import ReadOptions, Report, Table
+from claimdesk.files.containers import Source, open_source, source_name
+from claimdesk.formats.exports.records import OWN_COLUMNS
+from claimdesk.formats.posts.platforms import post_records
+from claimdesk.formats.posts.rows import PostRows, lost_letters
+from claimdesk.formats.tables.columns import POSTS, choose_columns, listing
+from claimdesk.formats.tables.delimited import read_lines
+from claimdesk.formats.tables.json_values import records_table
+from claimdesk.formats.tables.recognition import naming, recognise
+from claimdesk.formats.tables.table import ReadOptions, Report, Table
 from claimdesk.records import Post
 from claimdesk.text.cleaning import without_surrogates
 

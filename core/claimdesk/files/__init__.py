@@ -1,0 +1,1 @@
+"""Bytes: unpacking, decoding, limits, and writing atomically."""

@@ -1,0 +1,1 @@
+"""Results and fact-checks as files."""

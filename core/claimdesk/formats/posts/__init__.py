@@ -1,0 +1,1 @@
+"""Rows and platforms' records as posts."""

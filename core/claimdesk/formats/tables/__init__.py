@@ -1,0 +1,1 @@
+"""Any table or JSON document as rows and columns."""
