@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_workspace
-from claimdesk.desk.decisions import Decisions
-from claimdesk.desk.learning import FEWEST_OF_EACH, Proposal
-from claimdesk.desk.misses import Review
 from claimdesk.desk.workspace import OWN_CHECKS
 from claimdesk.formats.exports.claimreview import claim_reviews
 from claimdesk.plurals import plural
+from claimdesk.queue.decisions import Decisions
+from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
+from claimdesk.queue.misses import Review
+from claimdesk.sources.background import shared_workspace
 from pages.parts.access import ask_for_name
 from pages.parts.acting import act, show_refusal, undo_button
 from pages.parts.cards import show_post, table_text

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_workspace
-from claimdesk.desk.batch import Result
 from claimdesk.files import limits
 from claimdesk.lab.influence import MOST_WORDS, Influence, word_influences
 from claimdesk.lab.profiles import class_profiles, profile
@@ -11,6 +9,8 @@ from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Language, Parse
 from claimdesk.lab.trained import SHIPPED_RUNS, paper_model
 from claimdesk.lab.worthiness.features import Corpus
+from claimdesk.results import Result
+from claimdesk.sources.background import shared_workspace
 from claimdesk.text.language import is_right_to_left, language_name
 from pages.parts import syntax
 from pages.parts.fetching import paper_model_is_ready, parser_is_ready

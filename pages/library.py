@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from claimdesk.desk.background import shared_desk, shared_imports
-from claimdesk.desk.imports import COLLECTIONS
 from claimdesk.formats.factchecks import read_fact_checks
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
+from claimdesk.sources.background import shared_desk, shared_imports
+from claimdesk.sources.collections import COLLECTIONS
 from claimdesk.text.verdicts import RATINGS
 from pages.parts.cards import show_fact_check, show_matches, table_text
 from pages.parts.frame import literal, progress_bar, refusals

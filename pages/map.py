@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from claimdesk.arrays import Floats
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.lab.neighbours import Neighbours
 from claimdesk.lab.projection import SPACES, labelled_tweets, project
 from claimdesk.plurals import plural

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_desk, shared_imports
 from claimdesk.formats.posts.reader import paste_posts, read_posts
 from claimdesk.formats.tables.columns import POSTS
 from claimdesk.plurals import plural
+from claimdesk.sources.background import shared_desk, shared_imports
 from pages.parts import results
 from pages.parts.acting import show_refusal
 from pages.parts.batches import saved_batches, show_work

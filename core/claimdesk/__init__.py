@@ -4,8 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from claimdesk.desk.batch import Batch, Group, Result
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
     from claimdesk.desk.workspace import Workspace
     from claimdesk.errors import ClaimdeskError
     from claimdesk.formats.factchecks import read_fact_checks
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from claimdesk.formats.tables.table import ReadOptions
     from claimdesk.matching.results import Match
     from claimdesk.records import FactCheck, Post
+    from claimdesk.results import Batch, Group, Result
 
 __all__ = [
     "Batch",
@@ -32,8 +32,8 @@ __all__ = [
 
 # Loaded on first use, so that `claimdesk preview` does not wait for NumPy.
 _MODULES = {
-    "desk.batch": ("Batch", "Group", "Result"),
-    "desk.front": ("Desk",),
+    "results": ("Batch", "Group", "Result"),
+    "desk.desk": ("Desk",),
     "desk.workspace": ("Workspace",),
     "errors": ("ClaimdeskError",),
     "formats.factchecks": ("read_fact_checks",),

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from claimdesk.access import SignIn
-from claimdesk.desk.decisions import system_user
 from claimdesk.errors import ClaimdeskError
+from claimdesk.queue.decisions import system_user
 from pages.parts.frame import literal
 
 

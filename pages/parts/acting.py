@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from claimdesk.desk.decisions import Decisions
 from claimdesk.desk.workspace import Workspace
 from claimdesk.errors import ClaimdeskError
+from claimdesk.queue.decisions import Decisions
 from pages.parts.access import analyst
 from pages.parts.frame import literal
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_workspace
-from claimdesk.desk.store import SavedBatch
 from claimdesk.plurals import plural
+from claimdesk.sources.background import shared_workspace
+from claimdesk.store.batches import SavedBatch
 from pages.parts.acting import act
 from pages.parts.frame import literal, refusals
 from pages.parts.session import OpenBatch, close_batch, show_batch

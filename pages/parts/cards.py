@@ -5,12 +5,12 @@ from html import escape
 
 import streamlit as st
 
-from claimdesk.desk.batch import Result
-from claimdesk.desk.queue import Entry
 from claimdesk.matching.highlights import Pieces, highlights
 from claimdesk.matching.results import STATUS_NAMES, Match
 from claimdesk.plurals import plural
+from claimdesk.queue.claims import Entry
 from claimdesk.records import FactCheck, web_address
+from claimdesk.results import Result
 from claimdesk.text.language import is_right_to_left, language_name
 
 

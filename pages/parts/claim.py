@@ -8,10 +8,10 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from claimdesk.desk.decisions import Decisions
-from claimdesk.desk.queue import UNDECIDED, Entry
 from claimdesk.matching.results import Match
 from claimdesk.plurals import plural
+from claimdesk.queue.claims import UNDECIDED, Entry
+from claimdesk.queue.decisions import Decisions
 from claimdesk.records import FactCheck
 from pages.parts import colours
 from pages.parts.acting import act

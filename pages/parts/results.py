@@ -9,9 +9,9 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from claimdesk.desk.batch import Batch, Result
 from claimdesk.formats.exports.records import EXPORTS, Export
 from claimdesk.matching.results import STATUS_NAMES
+from claimdesk.results import Batch, Result
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS
 from pages.parts import colours

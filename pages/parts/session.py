@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
-from claimdesk.desk.background import shared_desk, shared_workspace
-from claimdesk.desk.batch import Batch
-from claimdesk.desk.front import Desk
-from claimdesk.desk.queue import Queue
-from claimdesk.desk.store import SavedBatch
+from claimdesk.desk.desk import Desk
 from claimdesk.desk.workspace import Workspace
 from claimdesk.errors import InputError
 from claimdesk.formats.posts.reader import Posts
 from claimdesk.formats.tables.table import Report
-from claimdesk.matching.library import Library
+from claimdesk.queue.claims import Queue
+from claimdesk.results import Batch
+from claimdesk.sources.background import shared_desk, shared_workspace
+from claimdesk.store.batches import SavedBatch
+from claimdesk.store.library import Library
 from pages.parts.frame import progress_bar
 
 # A few posts are done within this time, and then show with no progress bar.

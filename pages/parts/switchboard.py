@@ -4,11 +4,11 @@ from typing import get_args
 
 import streamlit as st
 
-from claimdesk.downloads import has_dataset
 from claimdesk.lab import switches
 from claimdesk.lab.models import require_lab
 from claimdesk.lab.outcomes import Outcome
 from claimdesk.lab.worthiness.features import EMBEDDINGS, Dependencies, Features
+from claimdesk.sources.downloads import has_dataset
 from claimdesk.text.language import language_name
 from pages.parts import lab_charts
 from pages.parts.cards import table_text

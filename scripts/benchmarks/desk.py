@@ -12,9 +12,9 @@ from benchmarks.timing import Figures, Work, command_cost, seconds, snopes_desk
 from claimdesk.encoders.reading import Reading
 from claimdesk.lab import models
 from claimdesk.lab.worthiness import bert
-from claimdesk.matching.library import keyed
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.records import FactCheck
+from claimdesk.store.library import keyed
 from claimdesk.training import datasets
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import texts
 from benchmarks.timing import Figures, Work, seconds
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.retrieval.search import searcher
 from claimdesk.lab.runs import PAPER_RUNS, Retrieval

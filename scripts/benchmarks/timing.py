@@ -13,10 +13,10 @@ from typing import Any
 
 import psutil
 
-from claimdesk.desk.front import Desk
-from claimdesk.desk.imports import fetch_fact_checks
+from claimdesk.desk.desk import Desk
 from claimdesk.encoders.devices import cores
 from claimdesk.errors import ClaimdeskError
+from claimdesk.sources.collections import fetch_fact_checks
 
 Figures = dict[str, Any]
 Work = Callable[[list[str]], object]

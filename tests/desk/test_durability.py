@@ -9,10 +9,10 @@ import pytest
 from support import claimdesk, records, refusal
 
 from claimdesk import FactCheck, Post
-from claimdesk.database import Database
-from claimdesk.desk.schema import MIGRATIONS
-from claimdesk.desk.store import Store
 from claimdesk.formats.tables.table import Report
+from claimdesk.store.batches import Store
+from claimdesk.store.database import Database
+from claimdesk.store.schema import MIGRATIONS
 
 DAM = "The Orrin dam could fail this spring"
 

@@ -1,5 +1,5 @@
-from claimdesk.desk.grouping import Grouper
 from claimdesk.encoders.reading import Reading
+from claimdesk.grouping.grouper import Grouper
 
 CLAIMS = [
     [

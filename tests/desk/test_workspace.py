@@ -5,11 +5,11 @@ import pytest
 from support import SAMPLE, claimdesk, records
 
 from claimdesk import ClaimdeskError, FactCheck, Post, read_fact_checks, read_posts
-from claimdesk.desk.brief import brief_html
-from claimdesk.desk.learning import propose
-from claimdesk.desk.misses import Review
-from claimdesk.desk.queue import Weights
 from claimdesk.errors import ConflictError
+from claimdesk.queue.brief import brief_html
+from claimdesk.queue.claims import Weights
+from claimdesk.queue.learning import propose
+from claimdesk.queue.misses import Review
 
 DAM = "The Orrin dam has not been inspected since 2009 and could fail this spring"
 DAM_AGAIN = "Engineers warn the Orrin dam could fail this spring, it has not been inspected"

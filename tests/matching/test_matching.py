@@ -9,8 +9,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from claimdesk import ClaimdeskError, Desk, FactCheck, Post, locations
 from claimdesk.arrays import largest
 from claimdesk.matching import index, lexical
-from claimdesk.matching.library import keyed
 from claimdesk.matching.matcher import ShippedMatcher
+from claimdesk.store.library import keyed
 from claimdesk.text.language import detect_language
 
 ONION = FactCheck(

@@ -55,7 +55,7 @@ def saved_records(
     workspace: "Workspace", batch: int, brief: str | None
 ) -> Iterator[dict[str, Any]]:
     """Bring the batch up to date, and give its posts with their claims' decisions."""
-    from claimdesk.desk.brief import brief_html
+    from claimdesk.queue.brief import brief_html
 
     workspace.work(batch, ProgressLine())
     saved, queue = workspace.store.batch(batch), workspace.queue(batch)

@@ -32,7 +32,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _own(arguments: argparse.Namespace) -> Iterator[dict[str, object]]:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
     from claimdesk.training.labelled import score_labelled
 
     posts = read_posts(arguments.file, options.reading_options(arguments, POSTS))

@@ -51,9 +51,9 @@ def register(commands: options.Commands) -> None:
 
 
 def _add(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.front import Desk
-    from claimdesk.desk.google import GoogleSearch, search_google
-    from claimdesk.desk.imports import fetch_fact_checks
+    from claimdesk.desk.desk import Desk
+    from claimdesk.sources.collections import fetch_fact_checks
+    from claimdesk.sources.google import GoogleSearch, search_google
 
     progress = ProgressLine()
     if arguments.what == "google":
@@ -75,7 +75,7 @@ def _add(arguments: argparse.Namespace) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
 
     checks = Desk.open().library.fact_checks(arguments.source)
     write(
@@ -88,7 +88,7 @@ def _list(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
     from claimdesk.desk.workspace import OWN_CHECKS
 
     check_destination(arguments.output)
@@ -100,6 +100,6 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _remove(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
 
     say(f"Removed {plural(Desk.open().library.remove(arguments.names), 'fact-check')}.")

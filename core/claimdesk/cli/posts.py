@@ -20,7 +20,7 @@ from claimdesk.plurals import plural
 from claimdesk.records import Post
 
 if TYPE_CHECKING:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
 
 _COMMANDS = {
     "preview": ("show what was understood, with no model loaded", {"row": 6, "id": 19, "text": 0}),
@@ -135,7 +135,7 @@ def _results(posts: Iterable[Post], arguments: argparse.Namespace) -> Iterator[d
 
 def _by_rank(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Sorts on disk: only the scores are held, so a file may be of any length."""
-    from claimdesk.desk.batch import rank_order
+    from claimdesk.results import rank_order
 
     scores, offsets = array("d"), array("q", [0])
     with tempfile.TemporaryFile() as waiting:

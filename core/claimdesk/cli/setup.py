@@ -19,14 +19,14 @@ def register(commands: options.Commands) -> None:
 
 
 def _setup(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
 
     Desk.open().prepare(ProgressLine())
     say("The models are ready.")
 
 
 def _doctor(arguments: argparse.Namespace) -> None:
-    from claimdesk.doctor import examine
+    from claimdesk.cli.doctor import examine
 
     as_table = output_format(arguments) == "table"
     findings = list(examine())

@@ -16,16 +16,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.errors import ClusterError, InputError
 from claimdesk.formats.exports.archive import POSTS, RESULTS
 from claimdesk.matching.index import Index
-from claimdesk.matching.library import Library
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker
 from claimdesk.records import Post
+from claimdesk.store.library import Library
 
 _BLOCK_POSTS = 256
 _PART_POSTS = 20_000

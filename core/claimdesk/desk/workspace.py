@@ -9,25 +9,26 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from claimdesk.database import Database
-from claimdesk.desk import backup, stored
-from claimdesk.desk.batch import Batch
-from claimdesk.desk.decisions import Decisions, add_step, system_user
-from claimdesk.desk.front import Desk
-from claimdesk.desk.learning import Learning, refitted
-from claimdesk.desk.queue import Queue
-from claimdesk.desk.schema import MIGRATIONS
-from claimdesk.desk.sightings import sightings_of
-from claimdesk.desk.store import Store
+from claimdesk.desk.desk import Desk
 from claimdesk.errors import ClaimdeskError, InputError, StoreError
 from claimdesk.formats.tables.table import Report
-from claimdesk.matching.library import keyed
 from claimdesk.progress import Progress, silent
+from claimdesk.queue.claims import Queue
+from claimdesk.queue.decisions import Decisions, add_step, system_user
+from claimdesk.queue.learning import Learning, refitted
+from claimdesk.queue.sightings import sightings_of
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post, web_address
+from claimdesk.results import Batch
+from claimdesk.store import backup
+from claimdesk.store import results as stored
+from claimdesk.store.batches import Store
+from claimdesk.store.database import Database
+from claimdesk.store.library import keyed
+from claimdesk.store.schema import MIGRATIONS
 
 if TYPE_CHECKING:
-    from claimdesk.desk.stored_groups import StoredGroups
+    from claimdesk.store.groups import StoredGroups
 
 OWN_CHECKS = "own checks"
 """The source of the fact-checks that were finished at this desk."""
@@ -72,7 +73,7 @@ class Workspace:
         self._work(batch, progress, wait)
 
     def _work(self, batch: int, progress: Progress = silent, wait: bool = False) -> None:
-        from claimdesk.desk.work import Work
+        from claimdesk.desk.pipeline import Work
 
         self.failures.pop(batch, None)
         try:
@@ -91,7 +92,7 @@ class Workspace:
 
         After a failure they may hold what the store rolled back, and are dropped.
         """
-        from claimdesk.desk.stored_groups import StoredGroups
+        from claimdesk.store.groups import StoredGroups
 
         with self._starting:
             groups, self._spare_groups = self._spare_groups, None

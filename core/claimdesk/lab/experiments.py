@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.lab.outcomes import DESK, TABLES, Outcome, save_outcomes
 from claimdesk.lab.retrieval.search import DEPTH, searcher
 from claimdesk.lab.runs import RUNS, Retrieval, Run

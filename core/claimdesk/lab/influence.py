@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 
 MOST_WORDS = 120
 

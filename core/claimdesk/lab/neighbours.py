@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.lab.projection import principal_components
 from claimdesk.lab.retrieval.search import searcher

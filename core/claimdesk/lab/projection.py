@@ -8,8 +8,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from claimdesk.arrays import Floats, unit
-from claimdesk.desk.front import Desk
-from claimdesk.downloads import has_dataset
+from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.errors import InputError
 from claimdesk.lab.text.parses import Language
@@ -18,6 +17,7 @@ from claimdesk.lab.worthiness import syntax
 from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ENCODER_OF, shipped_head
+from claimdesk.sources.downloads import has_dataset
 from claimdesk.training import datasets
 from claimdesk.training.datasets import Tweet
 from claimdesk.training.vectors import layer_vectors

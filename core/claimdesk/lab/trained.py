@@ -20,10 +20,10 @@ from claimdesk.lab.text.parses import Language
 from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.lab.worthiness.model import Model
 from claimdesk.matching.claims import merge_claims
-from claimdesk.matching.library import Library
 from claimdesk.matching.results import Match
 from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ShippedRanker
+from claimdesk.store.library import Library
 from claimdesk.training.datasets import Claim
 
 # These are in artifacts/. Table 4's other runs need word vectors that cannot be shipped.

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
-from claimdesk.downloads import dataset_file
 from claimdesk.formats.factchecks import read_fact_checks
+from claimdesk.sources.downloads import dataset_file
 from claimdesk.text.cleaning import unescape
 
 Split = Literal["train", "dev", "test"]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from claimdesk import locations
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.matching.differences import differences
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent

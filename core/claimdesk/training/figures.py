@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
 from claimdesk.arrays import Floats
-from claimdesk.desk.batch import Result
 from claimdesk.matching.results import Match
+from claimdesk.results import Result
 from claimdesk.training import metrics
 from claimdesk.training.datasets import Tweet
 

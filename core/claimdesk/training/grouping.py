@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from claimdesk.desk.grouping import Grouper
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.encoders.reading import Reading
+from claimdesk.grouping.grouper import Grouper
 from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import without_byline

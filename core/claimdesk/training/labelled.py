@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.errors import InputError
 from claimdesk.formats.tables.columns import plain
 from claimdesk.progress import Progress, silent

@@ -13,11 +13,11 @@ from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import Fusion
 from claimdesk.matching.index import CANDIDATES, Index
-from claimdesk.matching.library import keyed
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import closeness, day_numbers
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
+from claimdesk.store.library import keyed
 from claimdesk.text.cleaning import byline_date, without_byline
 from claimdesk.training import datasets
 from claimdesk.training.cards import RESEARCH_TERMS, write_card

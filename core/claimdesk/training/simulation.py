@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from claimdesk.desk.front import Desk
+from claimdesk.desk.desk import Desk
 from claimdesk.progress import Progress
 from claimdesk.ranking.refit import Refit
 from claimdesk.training import metrics, rankers

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from claimdesk.desk.front import Desk
-from claimdesk.desk.imports import fetch_fact_checks
-from claimdesk.downloads import dataset_file
+from claimdesk.desk.desk import Desk
 from claimdesk.encoders.reading import Reading
 from claimdesk.formats.factchecks import read_fact_checks
-from claimdesk.matching.library import keyed
 from claimdesk.matching.matcher import Entry, ShippedMatcher
 from claimdesk.matching.results import Match
 from claimdesk.progress import Progress
 from claimdesk.records import FactCheck
+from claimdesk.sources.collections import fetch_fact_checks
+from claimdesk.sources.downloads import dataset_file
+from claimdesk.store.library import keyed
 from claimdesk.text.cleaning import without_byline, wording, words
 from claimdesk.text.language import detect_language
 from claimdesk.text.stop_words import STOP_WORDS

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.downloads import TIMEOUT_SECONDS, download
 from claimdesk.errors import DownloadError, ModelError
 from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import Choice, digest, lab_cache
 from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Parse
 from claimdesk.lab.text.spacy_models import fetch_spacy_model
+from claimdesk.sources.downloads import TIMEOUT_SECONDS, download
 from claimdesk.training import datasets
 from claimdesk.training.holdout import apart_from, trainable
 

@@ -62,8 +62,8 @@ def _folders() -> Iterator[Finding]:
 
 
 def _shipped() -> Iterator[Finding]:
-    from claimdesk.desk.stored import SHIPPED_MODELS
     from claimdesk.models import load_arrays
+    from claimdesk.store.results import SHIPPED_MODELS
 
     for name in (*SHIPPED_MODELS, "grouping"):
         load_arrays(name)
@@ -72,7 +72,7 @@ def _shipped() -> Iterator[Finding]:
 
 
 def _encoders() -> Iterator[Finding]:
-    from claimdesk.desk.front import Desk
+    from claimdesk.desk.desk import Desk
     from claimdesk.encoders.devices import gpu_session, wants_gpu
 
     desk = Desk.open()

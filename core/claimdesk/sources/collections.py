@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from claimdesk.downloads import dataset_file, download
 from claimdesk.errors import InputError
 from claimdesk.formats.factchecks import FactChecks, read_fact_checks
 from claimdesk.formats.tables.table import ReadOptions
 from claimdesk.progress import Progress, silent
 from claimdesk.records import web_address
+from claimdesk.sources.downloads import dataset_file, download
 
 _FEED = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
 

@@ -9,22 +9,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from claimdesk import locations
-from claimdesk.desk.batch import Batch, Result
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.errors import InputError, StoreError
-from claimdesk.matching.library import Library, keyed
 from claimdesk.matching.results import Match, Matcher
 from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker, ShippedRanker, ranking_depths
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
+from claimdesk.results import Batch, Result
+from claimdesk.store.library import Library, keyed
 from claimdesk.text.language import detect_language
 
 if TYPE_CHECKING:
-    from claimdesk.desk.grouping import Grouper
     from claimdesk.formats.posts.reader import Posts
+    from claimdesk.grouping.grouper import Grouper
 
 _CHUNK = 256
 _MOST_MATCHES = 1000
@@ -45,7 +45,7 @@ class Added:
 
 def _grouper() -> "Grouper":
     # Imported late, as ranking alone need not wait for scikit-learn.
-    from claimdesk.desk.grouping import Grouper
+    from claimdesk.grouping.grouper import Grouper
 
     return Grouper()
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from claimdesk.desk.front import Desk
-from claimdesk.desk.imports import fetch_fact_checks
+from claimdesk.desk.desk import Desk
 from claimdesk.desk.workspace import Workspace
 from claimdesk.errors import ClaimdeskError
+from claimdesk.sources.collections import fetch_fact_checks
 
 STARTER_COLLECTIONS = ("checkthat2020", "datacommons2019")
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from claimdesk.desk.batch import Batch, Group, Result
-from claimdesk.desk.decisions import DECISION, MATCH, NOTE, Facts
-from claimdesk.desk.sightings import Sightings
 from claimdesk.matching.results import STATUSES, Match, Status
+from claimdesk.queue.decisions import DECISION, MATCH, NOTE, Facts
+from claimdesk.queue.sightings import Sightings
 from claimdesk.records import FactCheck
+from claimdesk.results import Batch, Group, Result
 
 UNDECIDED = "open"
 BADGES = ("First seen", "Growing", "Debunked, back")

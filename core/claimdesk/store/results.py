@@ -11,13 +11,13 @@ import numpy as np
 import orjson
 
 from claimdesk.arrays import Floats
-from claimdesk.desk.batch import Result
-from claimdesk.desk.store import POST_COLUMNS
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.matching.results import Match
 from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker
 from claimdesk.records import FactCheck, Post
+from claimdesk.results import Result
+from claimdesk.store.batches import POST_COLUMNS
 
 FEATURES = "features"
 """The kind of vector that a ranker's head sees. The other kinds are the encoders' keys."""

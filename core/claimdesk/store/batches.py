@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Literal
 
-from claimdesk.database import Database
 from claimdesk.errors import InputError
 from claimdesk.files.limits import LARGEST_INTEGER
 from claimdesk.formats.tables.table import Report, Skipped
 from claimdesk.records import Post
+from claimdesk.store.database import Database
 from claimdesk.text.cleaning import without_surrogates
 
 State = Literal["working", "done", "cancelled", "failed"]

@@ -9,9 +9,9 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from claimdesk.database import Database
 from claimdesk.errors import InputError, StoreError
 from claimdesk.files.atomic import replacing
+from claimdesk.store.database import Database
 
 
 def write_backup(databases: Sequence[Database], path: Path) -> None:

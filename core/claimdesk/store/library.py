@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from claimdesk.database import Database
 from claimdesk.errors import InputError
 from claimdesk.records import FactCheck
+from claimdesk.store.database import Database
 
 _CONTENT = ("claim", "id", "title", "verdict", "url", "publisher", "date")
 _FIELDS = (*_CONTENT, "source", "key")

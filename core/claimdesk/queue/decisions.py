@@ -9,10 +9,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from claimdesk.database import Database
-from claimdesk.desk.batch import group_key
-from claimdesk.desk.store import now
 from claimdesk.errors import ConflictError, InputError
+from claimdesk.results import group_key
+from claimdesk.store.batches import now
+from claimdesk.store.database import Database
 from claimdesk.text.cleaning import without_surrogates
 
 Decision = Literal["check", "skip", "done"]

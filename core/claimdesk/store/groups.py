@@ -4,10 +4,10 @@ import json
 import sqlite3
 from collections.abc import Sequence
 
-from claimdesk.desk import stored
-from claimdesk.desk.batch import group_key
-from claimdesk.desk.grouping import SPEAKERS, Grouper
 from claimdesk.encoders.reading import Reading, encoder_key
+from claimdesk.grouping.grouper import SPEAKERS, Grouper
+from claimdesk.results import group_key
+from claimdesk.store import results as stored
 
 # A group with no post in this many days, and no decision, is rejoined only by exact copies.
 _MEMORY_DAYS = 60

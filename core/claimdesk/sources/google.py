@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from claimdesk.downloads import TIMEOUT_SECONDS
 from claimdesk.errors import DownloadError, InputError
 from claimdesk.files import limits
 from claimdesk.formats.factchecks import FactChecks, fact_checks_in
 from claimdesk.formats.tables.json_values import dig, objects, parse_json
 from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
+from claimdesk.sources.downloads import TIMEOUT_SECONDS
 
 KEY_SETTING = "CLAIMDESK_GOOGLE_API_KEY"
 _ENDPOINT = "https://factchecktools.googleapis.com/v1alpha1/claims:search"

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from claimdesk.desk import stored
-from claimdesk.desk.batch import folded_text
-from claimdesk.desk.front import Desk
-from claimdesk.desk.store import Store
-from claimdesk.desk.stored_groups import StoredGroups
+from claimdesk.desk.desk import Desk
 from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker, shipped_head
+from claimdesk.results import folded_text
+from claimdesk.store import results as stored
+from claimdesk.store.batches import Store
+from claimdesk.store.groups import StoredGroups
 
 # The first chunk is small, so that there is something to show within seconds.
 _FIRST_CHUNK, _CHUNK = 64, 256

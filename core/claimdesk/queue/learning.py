@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.arrays import Floats, Ints
-from claimdesk.desk import stored
-from claimdesk.desk.batch import Result
-from claimdesk.desk.decisions import DECISION, MATCH, Decisions
 from claimdesk.errors import InputError
+from claimdesk.queue.decisions import DECISION, MATCH, Decisions
 from claimdesk.ranking.ranker import ShippedRanker
 from claimdesk.ranking.refit import Refit, refitted_name
+from claimdesk.results import Result
+from claimdesk.store import results as stored
 
 FEWEST_OF_EACH = 10
 _FOLDS = 5

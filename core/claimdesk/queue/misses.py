@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from claimdesk.desk.batch import Batch, Result
-from claimdesk.desk.decisions import Decisions
-from claimdesk.desk.store import digest_of
+from claimdesk.queue.decisions import Decisions
+from claimdesk.results import Batch, Result
+from claimdesk.store.batches import digest_of
 
 
 @dataclass(frozen=True)

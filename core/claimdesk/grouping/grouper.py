@@ -13,12 +13,12 @@ from functools import cached_property
 import numpy as np
 
 from claimdesk.arrays import Floats, Ints, largest
-from claimdesk.desk.batch import group_key
 from claimdesk.encoders.reading import Reading
 from claimdesk.matching.differences import content_stems, swaps
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.models import load_arrays
 from claimdesk.records import FactCheck
+from claimdesk.results import group_key
 from claimdesk.text.mentions import mentions
 
 SPEAKERS = 5

@@ -1,0 +1,1 @@
+"""Posts that make one claim, taken together."""

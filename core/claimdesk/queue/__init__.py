@@ -1,0 +1,1 @@
+"""Claims to work through: their status, decisions, signs and reports."""

@@ -1,0 +1,1 @@
+"""All that goes on the network."""

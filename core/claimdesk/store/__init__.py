@@ -1,0 +1,1 @@
+"""Everything that is kept in SQLite, and every line of SQL."""
