@@ -9,12 +9,12 @@ from functools import partial
 
 from claimdesk.cli.terminal import ProgressLine, say
 from claimdesk.errors import ClaimdeskError
+from claimdesk.evaluation.measures import evaluate_desk
 from claimdesk.lab.experiments import run_table
 from claimdesk.lab.outcomes import TABLES
 from claimdesk.lab.profiles import save_class_profiles
 from claimdesk.lab.switches import run_switches
 from claimdesk.progress import Progress
-from claimdesk.training.evaluation import evaluate_desk
 from claimdesk.training.grouping import train_grouping
 from claimdesk.training.matchers import train_matcher
 from claimdesk.training.rankers import PLANS, train_ranker

@@ -9,13 +9,13 @@ import pandas
 
 from benchmarks import texts
 from benchmarks.timing import Figures, Work, command_cost, seconds, snopes_desk
+from claimdesk.datasets import checkthat as datasets
 from claimdesk.encoders.reading import Reading
 from claimdesk.lab import models
 from claimdesk.lab.worthiness import bert
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.records import FactCheck
 from claimdesk.store.library import keyed
-from claimdesk.training import datasets
 
 
 def peers(folder: Path) -> Figures:

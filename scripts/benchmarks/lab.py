@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import texts
 from benchmarks.timing import Figures, Work, seconds
+from claimdesk.datasets import checkthat as datasets
 from claimdesk.desk.desk import Desk
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.retrieval.search import searcher
@@ -14,7 +15,6 @@ from claimdesk.lab.worthiness import svm
 from claimdesk.lab.worthiness.features import Corpus, Features
 from claimdesk.lab.worthiness.model import Task
 from claimdesk.matching.matcher import ShippedMatcher
-from claimdesk.training import datasets
 from claimdesk.training.matchers import snopes
 
 _CLAIMS = 500

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from claimdesk.datasets import checkthat as datasets
 from claimdesk.text.language import detect_language
-from claimdesk.training import datasets
 from claimdesk.training.rankers import training_tweets
 
 _PIECE_WORDS = 6

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import torch
 
+from claimdesk.datasets.checkthat import Claim, Query
 from claimdesk.encoders.encoder import ENGLISH
 from claimdesk.lab.retrieval import triplets
 from claimdesk.lab.retrieval.search import searcher
 from claimdesk.lab.retrieval.triplets import Triplet
 from claimdesk.lab.sentences import embed, load_sentence_model
-from claimdesk.training.datasets import Claim, Query
 
 
 def small_model(pooling="mean"):

@@ -3,7 +3,7 @@ from sklearn.metrics import average_precision_score, f1_score
 from support import records
 
 from claimdesk import ClaimdeskError, FactCheck, read_posts
-from claimdesk.training.labelled import score_labelled
+from claimdesk.evaluation.labelled import score_labelled
 
 FILE = b"""text;Label;fact_check_id
 Boiled onion peel cures diabetes in ten days, doctors say;yes;a

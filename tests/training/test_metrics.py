@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, precision_recall_curve
 
-from claimdesk.training import metrics
+from claimdesk.evaluation import metrics
 
 
 @pytest.mark.parametrize("seed", range(5))

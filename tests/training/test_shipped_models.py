@@ -7,8 +7,9 @@ from sklearn.metrics import average_precision_score
 from support import needs_all_datasets, needs_datasets, records
 
 from claimdesk import locations
+from claimdesk.datasets import checkthat as datasets
 from claimdesk.ranking.head import Head
-from claimdesk.training import datasets, heads, matchers, rankers
+from claimdesk.training import heads, matchers, rankers
 
 
 def letters(text):

@@ -33,7 +33,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 def _own(arguments: argparse.Namespace) -> Iterator[dict[str, object]]:
     from claimdesk.desk.desk import Desk
-    from claimdesk.training.labelled import score_labelled
+    from claimdesk.evaluation.labelled import score_labelled
 
     posts = read_posts(arguments.file, options.reading_options(arguments, POSTS))
     columns = arguments.label_column, arguments.answer_column
@@ -43,7 +43,7 @@ def _own(arguments: argparse.Namespace) -> Iterator[dict[str, object]]:
 
 
 def _published(only: list[str] | None) -> Iterator[dict[str, object]]:
-    from claimdesk.training.evaluation import MEASURES, measure
+    from claimdesk.evaluation.measures import MEASURES, measure
 
     if unknown := set(only or ()) - set(MEASURES):
         raise InputError(f"There is no measure {min(unknown)}. Choose from: {', '.join(MEASURES)}.")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from claimdesk.datasets.checkthat import Tweet
+from claimdesk.evaluation import metrics
 from claimdesk.lab.experiments import Ranked, rank_test_tweets
 from claimdesk.lab.models import digest
 from claimdesk.lab.runs import find_runs
@@ -12,8 +14,6 @@ from claimdesk.lab.worthiness.features import Features
 from claimdesk.lab.worthiness.model import Task
 from claimdesk.lab.worthiness.svm import Grid
 from claimdesk.progress import Progress, silent
-from claimdesk.training import metrics
-from claimdesk.training.datasets import Tweet
 
 
 @dataclass(frozen=True)

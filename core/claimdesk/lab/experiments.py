@@ -6,7 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Tweet
 from claimdesk.desk.desk import Desk
+from claimdesk.evaluation.figures import ids_of
+from claimdesk.evaluation.trials import Trial
 from claimdesk.lab.outcomes import DESK, TABLES, Outcome, save_outcomes
 from claimdesk.lab.retrieval.search import DEPTH, searcher
 from claimdesk.lab.runs import RUNS, Retrieval, Run
@@ -17,12 +21,8 @@ from claimdesk.lab.worthiness.features import Features
 from claimdesk.lab.worthiness.model import Model, Task, majority, train_model
 from claimdesk.lab.worthiness.svm import FULL_GRID, Grid
 from claimdesk.progress import Progress, silent
-from claimdesk.training import datasets
-from claimdesk.training.datasets import Tweet
-from claimdesk.training.figures import ids_of
 from claimdesk.training.matchers import snopes
 from claimdesk.training.rankers import scores_by_held_out_topic
-from claimdesk.training.trials import Trial
 
 
 @dataclass(frozen=True)

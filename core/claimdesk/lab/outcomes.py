@@ -11,8 +11,8 @@ import numpy as np
 
 from claimdesk import locations
 from claimdesk.arrays import Floats
+from claimdesk.evaluation import metrics
 from claimdesk.files.atomic import replacing
-from claimdesk.training import metrics
 from claimdesk.training.cards import write_json
 
 DESK = "Claimdesk"

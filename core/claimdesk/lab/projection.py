@@ -8,6 +8,8 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from claimdesk.arrays import Floats, unit
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.errors import InputError
@@ -18,8 +20,6 @@ from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ENCODER_OF, shipped_head
 from claimdesk.sources.downloads import has_dataset
-from claimdesk.training import datasets
-from claimdesk.training.datasets import Tweet
 from claimdesk.training.vectors import layer_vectors
 
 _COMPONENTS = 50

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets.checkthat import Query, Tweet
+from claimdesk.evaluation import metrics
 from claimdesk.lab.outcomes import RECALLS, TABLES, Outcome
-from claimdesk.training import metrics
-from claimdesk.training.datasets import Query, Tweet
 
 
 def ranking_outcome(

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets.checkthat import Claim
 from claimdesk.encoders.reading import Reading
 from claimdesk.errors import ModelError
 from claimdesk.lab.models import lab_cache, local_transformer, require_lab
@@ -24,7 +25,6 @@ from claimdesk.matching.results import Match
 from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ShippedRanker
 from claimdesk.store.library import Library
-from claimdesk.training.datasets import Claim
 
 # These are in artifacts/. Table 4's other runs need word vectors that cannot be shipped.
 SHIPPED_RUNS: dict[Language, tuple[int, str]] = {"en": (3, "Run-1"), "ar": (4, "Run-3")}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from claimdesk.datasets.checkthat import Query
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.encoders.reading import Reading
 from claimdesk.grouping.grouper import Grouper
@@ -12,7 +13,6 @@ from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import without_byline
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.datasets import Query
 from claimdesk.training.matchers import training_queries
 from claimdesk.training.vectors import layer_vectors
 

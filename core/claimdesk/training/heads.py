@@ -11,10 +11,10 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import Ridge
 
 from claimdesk.arrays import Floats, Ints, squared_distances
+from claimdesk.datasets.checkthat import Tweet
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.head import Head, join_layers
-from claimdesk.training.datasets import Tweet
 from claimdesk.training.vectors import layer_vectors
 
 _DIMENSIONS = 384

@@ -9,6 +9,9 @@ from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid, unit
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Claim, Query
+from claimdesk.datasets.holdout import trainable
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import Fusion
@@ -19,10 +22,7 @@ from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
 from claimdesk.store.library import keyed
 from claimdesk.text.cleaning import byline_date, without_byline
-from claimdesk.training import datasets
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.datasets import Claim, Query
-from claimdesk.training.holdout import trainable
 from claimdesk.training.rankers import training_tweets
 from claimdesk.training.vectors import layer_vectors
 

@@ -9,15 +9,16 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.encoders.encoder import MULTILINGUAL, SPECS, Encoder
+from claimdesk.evaluation import metrics
 from claimdesk.models import model_path
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ENCODER_OF
-from claimdesk.training import datasets, metrics
 from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.datasets import Tweet
 from claimdesk.training.heads import Examples, Recipe, fit_head
-from claimdesk.training.holdout import apart_from, trainable
 from claimdesk.training.teacher import teacher_scores
 
 _FOLDS = 5

@@ -10,11 +10,11 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets.checkthat import Tweet
 from claimdesk.encoders.encoder import MULTILINGUAL, Encoder
+from claimdesk.evaluation.metrics import topic_rows
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.head import join_layers
-from claimdesk.training.datasets import Tweet
-from claimdesk.training.metrics import topic_rows
 from claimdesk.training.vectors import layer_vectors
 
 _LAYERS = np.array([8, 10, 12])

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Claim
+from claimdesk.datasets.holdout import trainable
 from claimdesk.lab.models import Choice, digest, fetch_transformer, lab_cache
 from claimdesk.lab.sentences import Pooling, embed, load_sentence_model
 from claimdesk.lab.text.english import without_contacts
 from claimdesk.progress import Progress, silent
-from claimdesk.training import datasets
-from claimdesk.training.datasets import Claim
-from claimdesk.training.holdout import trainable
 from claimdesk.training.vectors import cached_vectors
 
 if TYPE_CHECKING:

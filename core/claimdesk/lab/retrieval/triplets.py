@@ -14,10 +14,10 @@ from sentence_transformers.util import batch_to_device
 from transformers import get_linear_schedule_with_warmup
 
 from claimdesk.arrays import Floats, unit
+from claimdesk.datasets.checkthat import Claim, Query
 from claimdesk.files.atomic import replacing
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import wording
-from claimdesk.training.datasets import Claim, Query
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer

@@ -11,15 +11,15 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Split, Tweet
+from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import digest, lab_cache
 from claimdesk.lab.text.parses import Language
 from claimdesk.lab.worthiness.features import Corpus, Features, Vocabularies
 from claimdesk.lab.worthiness.svm import FULL_GRID, Grid, Svm, search_grid
 from claimdesk.progress import Progress, silent
-from claimdesk.training import datasets
-from claimdesk.training.datasets import Split, Tweet
-from claimdesk.training.holdout import apart_from, trainable
 
 
 def split_tweets(language: Language) -> dict[Split, list[Tweet]]:

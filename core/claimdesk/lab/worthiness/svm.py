@@ -13,8 +13,8 @@ from sklearn.svm import SVC
 from claimdesk.arrays import Floats, Ints, squared_distances
 from claimdesk.encoders.devices import cores
 from claimdesk.errors import ModelError
+from claimdesk.evaluation.metrics import average_precision
 from claimdesk.progress import Progress, silent
-from claimdesk.training.metrics import average_precision
 
 
 @dataclass(frozen=True)

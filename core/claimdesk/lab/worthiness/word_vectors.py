@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.errors import DownloadError, ModelError
 from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import Choice, digest, lab_cache
@@ -19,8 +21,6 @@ from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Parse
 from claimdesk.lab.text.spacy_models import fetch_spacy_model
 from claimdesk.sources.downloads import TIMEOUT_SECONDS, download
-from claimdesk.training import datasets
-from claimdesk.training.holdout import apart_from, trainable
 
 _SPACY = "en_core_web_lg vectors, {} dimensions"
 _TRAINED_HERE = "word2vec trained on Arabic tweets, {} dimensions"

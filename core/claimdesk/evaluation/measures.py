@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from claimdesk import locations
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.holdout import apart_from
 from claimdesk.desk.desk import Desk
+from claimdesk.evaluation import figures, trials
+from claimdesk.evaluation.figures import Figure
+from claimdesk.evaluation.simulation import refit_gains
 from claimdesk.matching.differences import differences
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
-from claimdesk.training import datasets, figures, trials
 from claimdesk.training.cards import write_json
-from claimdesk.training.datasets import Tweet
-from claimdesk.training.figures import Figure
 from claimdesk.training.grouping import pair_outcomes
-from claimdesk.training.holdout import apart_from
 from claimdesk.training.rankers import scores_by_held_out_topic
-from claimdesk.training.simulation import refit_gains
 
 Measure = Callable[[Desk, Progress], Iterable[Figure]]
 

@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.desk.desk import Desk
+from claimdesk.evaluation import metrics
+from claimdesk.evaluation.figures import Figure
 from claimdesk.progress import Progress
 from claimdesk.ranking.refit import Refit
-from claimdesk.training import metrics, rankers
-from claimdesk.training.figures import Figure
+from claimdesk.training import rankers
 from claimdesk.training.heads import fit_head
 
 _DECISIONS = (0, 50, 200, 500)

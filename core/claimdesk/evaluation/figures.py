@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
 from claimdesk.arrays import Floats
+from claimdesk.datasets.checkthat import Tweet
+from claimdesk.evaluation import metrics
 from claimdesk.matching.results import Match
 from claimdesk.results import Result
-from claimdesk.training import metrics
-from claimdesk.training.datasets import Tweet
 
 Answers = Sequence[Collection[str]]
 """For each post, the ids of its fact-checks."""

@@ -5,8 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Query
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.reading import Reading
+from claimdesk.evaluation import figures
+from claimdesk.evaluation.figures import Figure
 from claimdesk.formats.factchecks import read_fact_checks
 from claimdesk.matching.matcher import Entry, ShippedMatcher
 from claimdesk.matching.results import Match
@@ -18,9 +22,6 @@ from claimdesk.store.library import keyed
 from claimdesk.text.cleaning import without_byline, wording, words
 from claimdesk.text.language import detect_language
 from claimdesk.text.stop_words import STOP_WORDS
-from claimdesk.training import datasets, figures
-from claimdesk.training.datasets import Query
-from claimdesk.training.figures import Figure
 from claimdesk.training.matchers import snopes
 
 _SMALL_LIBRARY = 30

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from claimdesk.datasets.checkthat import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.errors import InputError
+from claimdesk.evaluation import figures
+from claimdesk.evaluation.figures import Figure
 from claimdesk.formats.tables.columns import plain
 from claimdesk.progress import Progress, silent
 from claimdesk.records import Post
-from claimdesk.training import figures
-from claimdesk.training.datasets import Tweet
-from claimdesk.training.figures import Figure
 
 _LABEL_COLUMNS = ("label", "check_worthiness", "claim_worthiness", "class_label", "check_worthy")
 _ANSWER_COLUMNS = ("fact_check_id", "vclaim_id")

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TypeVar
 
+from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets.checkthat import Query, Tweet
 from claimdesk.text.cleaning import wording
-from claimdesk.training import datasets
-from claimdesk.training.datasets import Query, Tweet
 
 Example = TypeVar("Example", Tweet, Query)
 

@@ -1,0 +1,1 @@
+"""The labelled data sets, and what is held out of training."""
