@@ -10,9 +10,8 @@ if TYPE_CHECKING:
     from claimdesk.formats.factchecks import read_fact_checks
     from claimdesk.formats.posts.reader import paste_posts, read_posts
     from claimdesk.formats.tables.table import ReadOptions
-    from claimdesk.matching.results import Match
     from claimdesk.records import FactCheck, Post
-    from claimdesk.results import Batch, Group, Result
+    from claimdesk.results import Batch, Group, Match, Result
 
 __all__ = [
     "Batch",
@@ -32,14 +31,13 @@ __all__ = [
 
 # Loaded on first use, so that `claimdesk preview` does not wait for NumPy.
 _MODULES = {
-    "results": ("Batch", "Group", "Result"),
+    "results": ("Batch", "Group", "Match", "Result"),
     "desk.desk": ("Desk",),
     "desk.workspace": ("Workspace",),
     "errors": ("ClaimdeskError",),
     "formats.factchecks": ("read_fact_checks",),
     "formats.posts.reader": ("paste_posts", "read_posts"),
     "formats.tables.table": ("ReadOptions",),
-    "matching.results": ("Match",),
     "records": ("FactCheck", "Post"),
 }
 

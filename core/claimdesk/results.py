@@ -5,17 +5,46 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from claimdesk.arrays import Ints
-from claimdesk.matching.results import STATUSES, Match, Status
-from claimdesk.records import Post
+from claimdesk.records import FactCheck, Post
 from claimdesk.text.cleaning import wording, words
 from claimdesk.text.language import UNDETERMINED
 
 _NEAR_THE_TOP = 0.1
+
+Status = Literal["new", "possible", "checked"]
+STATUSES: tuple[Status, ...] = ("new", "possible", "checked")
+STATUS_NAMES: dict[Status, str] = {
+    "new": "New",
+    "possible": "Possible match",
+    "checked": "Already checked",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    fact_check: FactCheck
+    score: float
+    """The probability that it is about the post's claim."""
+    distance: float
+    """Between the two texts' vectors: 0 is the same meaning, and about 1 is unrelated."""
+    status: Status = "new"
+    """What this match alone would make of the post."""
+    warnings: tuple[str, ...] = ()
+    also: tuple[FactCheck, ...] = ()
+    """Other fact-checks of the same claim."""
+
+    def record(self) -> dict[str, object]:
+        return self.fact_check.record() | {
+            "score": round(self.score, 6),
+            "distance": round(self.distance, 4),
+            "warnings": list(self.warnings),
+            "also": [other.record() for other in self.also],
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,10 @@ from html import escape
 import streamlit as st
 
 from claimdesk.matching.highlights import Pieces, highlights
-from claimdesk.matching.results import STATUS_NAMES, Match
 from claimdesk.plurals import plural
 from claimdesk.queue.claims import Entry
 from claimdesk.records import FactCheck, web_address
-from claimdesk.results import Result
+from claimdesk.results import STATUS_NAMES, Match, Result
 from claimdesk.text.language import is_right_to_left, language_name
 
 

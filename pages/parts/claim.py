@@ -8,11 +8,11 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from claimdesk.matching.results import Match
 from claimdesk.plurals import plural
 from claimdesk.queue.claims import UNDECIDED, Entry
 from claimdesk.queue.decisions import Decisions
 from claimdesk.records import FactCheck
+from claimdesk.results import Match
 from pages.parts import colours
 from pages.parts.acting import act
 from pages.parts.cards import show_claim_card, show_matches, table_text

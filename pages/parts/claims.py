@@ -7,10 +7,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from claimdesk.matching.results import STATUS_NAMES
 from claimdesk.queue.brief import brief_html
 from claimdesk.queue.claims import BADGES, UNDECIDED, Entry, Queue, Weights
 from claimdesk.queue.decisions import Decision, Decisions
+from claimdesk.results import STATUS_NAMES
 from claimdesk.text.language import language_name
 from pages.parts.acting import act, undo_button
 from pages.parts.cards import table_text

@@ -10,8 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from claimdesk.formats.exports.records import EXPORTS, Export
-from claimdesk.matching.results import STATUS_NAMES
-from claimdesk.results import Batch, Result
+from claimdesk.results import STATUS_NAMES, Batch, Result
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS
 from pages.parts import colours

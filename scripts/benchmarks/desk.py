@@ -9,7 +9,7 @@ import pandas
 
 from benchmarks import texts
 from benchmarks.timing import Figures, Work, command_cost, seconds, snopes_desk
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.encoders.reading import Reading
 from claimdesk.lab import models
 from claimdesk.lab.worthiness import bert
@@ -71,7 +71,7 @@ def large_library(folder: Path) -> Figures:
     made = texts.synthetic(200_000 - len(desk.library), seed=1)
     # Not through `Desk.add`, which would also index them for Arabic posts, and take twice as long.
     desk.library.add(((keyed(FactCheck(text), "made"), "en") for text in made), "made")
-    queries = [query.text for query in datasets.queries_2020("dev")] + texts.english()[:300]
+    queries = [query.text for query in checkthat.queries_2020("dev")] + texts.english()[:300]
     reading = Reading(queries, desk.encoders)
     reading.languages = ["en"] * len(queries)
     found, exact = (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import texts
 from benchmarks.timing import Figures, Work, seconds
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.desk.desk import Desk
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.retrieval.search import searcher
@@ -54,16 +54,16 @@ def _describing(features: Features) -> Work:
 def _retrieving(method: Retrieval) -> Work:
     """Fine-tuning changes a model's weights and not its speed."""
     embedder = replace(method.embedder, fine_tuned=False)
-    nearest = searcher(embedder.embed_claims(datasets.claims_2020()[:_CLAIMS]), method.search)
+    nearest = searcher(embedder.embed_claims(checkthat.claims_2020()[:_CLAIMS]), method.search)
     return lambda posts: nearest(embedder.embed_posts(posts), 5)
 
 
 def runs(folder: Path) -> Figures:
     """Posts per second with the models loaded, for the Ablations page."""
-    queries = [query.text for query in datasets.queries_2020("dev")]
+    queries = [query.text for query in checkthat.queries_2020("dev")]
     posts = {3: texts.english()[:32], 4: texts.arabic()[:96], 5: queries[:128]}
     desk = Desk.open(folder)
-    claims = snopes(datasets.claims_2020()[:_CLAIMS])
+    claims = snopes(checkthat.claims_2020()[:_CLAIMS])
     desk = desk.using(matcher=ShippedMatcher(claims, desk.encoders))
     works: dict[tuple[int, str], Work] = {
         (run.table, run.name): _describing(run.method)

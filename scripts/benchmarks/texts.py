@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.text.language import detect_language
 from claimdesk.training.rankers import training_tweets
 
@@ -27,23 +27,23 @@ def english() -> list[str]:
 
 @cache
 def arabic() -> list[str]:
-    return _distinct((tweet.text for tweet in datasets.arabic_12_topics()), "ar")
+    return _distinct((tweet.text for tweet in checkthat.arabic_12_topics()), "ar")
 
 
 @cache
 def english_and_sentences() -> list[str]:
     """The data sets hold too few English tweets for 20,000, so debate sentences follow them."""
-    return english() + _distinct((sentence.text for sentence in datasets.claimbuster()), "en")
+    return english() + _distinct((sentence.text for sentence in checkthat.claimbuster()), "en")
 
 
 def unseen_english() -> list[str]:
     """Tweets that are in none of the lists above."""
-    return _distinct((query.text for query in datasets.queries_2020("dev")), "en")
+    return _distinct((query.text for query in checkthat.queries_2020("dev")), "en")
 
 
 def synthetic(count: int, seed: int) -> list[str]:
     """Distinct English texts, each of six words from one real text and six from another."""
-    real = [*english_and_sentences(), *(claim.text for claim in datasets.claims_2020())]
+    real = [*english_and_sentences(), *(claim.text for claim in checkthat.claims_2020())]
     pool = [words for text in real if len(words := text.split()) >= _PIECE_WORDS]
     choose = random.Random(seed)
 

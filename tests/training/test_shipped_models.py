@@ -7,7 +7,7 @@ from sklearn.metrics import average_precision_score
 from support import needs_all_datasets, needs_datasets, records
 
 from claimdesk import locations
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.ranking.head import Head
 from claimdesk.training import heads, matchers, rankers
 
@@ -24,11 +24,13 @@ def published(measure):
 
 @needs_all_datasets
 def test_no_test_tweet_is_in_any_training_set():
-    tests = datasets.english_2020("test") + datasets.arabic_2021("test")
+    tests = checkthat.english_2020("test") + checkthat.arabic_2021("test")
     tests += [
-        t for language in datasets.LANGUAGES_2022 for t in datasets.checkthat_2022(language, "test")
+        t
+        for language in checkthat.LANGUAGES_2022
+        for t in checkthat.checkthat_2022(language, "test")
     ]
-    queries = datasets.queries_2020("test") + datasets.test_queries_2021()
+    queries = checkthat.queries_2020("test") + checkthat.test_queries_2021()
     tweets = [tweet for name in rankers.PLANS for tweet in rankers.training_tweets(name)]
     training = [*tweets, *rankers.debate_sentences(), *matchers.training_queries()]
     assert len(training) > 20_000
@@ -38,7 +40,7 @@ def test_no_test_tweet_is_in_any_training_set():
 
 @needs_datasets("checkthat2020-task1")
 def test_the_command_line_reproduces_the_published_english_map():
-    tweets = datasets.english_2020("test")
+    tweets = checkthat.english_2020("test")
     lines = "\n".join(json.dumps({"id": tweet.id, "text": tweet.text}) for tweet in tweets)
     scores = {
         record["id"]: record["score"] for record in records("rank", "-", stdin=lines.encode())

@@ -7,8 +7,7 @@ import socket
 import sys
 from pathlib import Path
 
-from claimdesk import access as sharing
-from claimdesk import locations
+from claimdesk import access, locations
 from claimdesk.cli import options
 from claimdesk.errors import InputError
 from claimdesk.files import limits
@@ -64,8 +63,8 @@ def _check_address(host: str, port: int) -> None:
 
 def _access_flags(arguments: argparse.Namespace) -> list[str]:
     if arguments.sign_in:
-        os.environ[sharing.SETTING] = str(arguments.sign_in.resolve())
-    sign_in, private = sharing.SignIn.in_force(), arguments.host in _OWN_NAMES
+        os.environ[access.SETTING] = str(arguments.sign_in.resolve())
+    sign_in, private = access.SignIn.in_force(), arguments.host in _OWN_NAMES
     if not (private or sign_in or arguments.no_sign_in):
         raise InputError(
             f"On {arguments.host}, others could read and change the desk. Add --sign-in FILE "

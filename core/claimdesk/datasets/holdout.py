@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TypeVar
 
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Query, Tweet
 from claimdesk.text.cleaning import wording
 
@@ -13,10 +13,10 @@ Example = TypeVar("Example", Tweet, Query)
 
 @cache
 def _held_out() -> tuple[frozenset[str], frozenset[str]]:
-    tweets = datasets.english_2020("test") + datasets.arabic_2021("test")
-    for language in datasets.LANGUAGES_2022:
-        tweets += datasets.checkthat_2022(language, "test")
-    queries = datasets.queries_2020("test") + datasets.test_queries_2021()
+    tweets = checkthat.english_2020("test") + checkthat.arabic_2021("test")
+    for language in checkthat.LANGUAGES_2022:
+        tweets += checkthat.checkthat_2022(language, "test")
+    queries = checkthat.queries_2020("test") + checkthat.test_queries_2021()
     texts = [tweet.text for tweet in tweets] + [query.text for query in queries]
     return frozenset(tweet.id for tweet in tweets), frozenset(map(wording, texts))
 

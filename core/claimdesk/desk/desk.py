@@ -12,13 +12,13 @@ from claimdesk import locations
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.errors import InputError, StoreError
-from claimdesk.matching.results import Match, Matcher
+from claimdesk.matching.protocol import Matcher
 from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker, ShippedRanker, ranking_depths
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
-from claimdesk.results import Batch, Result
+from claimdesk.results import Batch, Match, Result
 from claimdesk.store.library import Library, keyed
 from claimdesk.text.language import detect_language
 

@@ -10,8 +10,7 @@ from scipy.stats import binomtest
 from claimdesk.arrays import Floats
 from claimdesk.datasets.checkthat import Tweet
 from claimdesk.evaluation import metrics
-from claimdesk.matching.results import Match
-from claimdesk.results import Result
+from claimdesk.results import Match, Result
 
 Answers = Sequence[Collection[str]]
 """For each post, the ids of its fact-checks."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from claimdesk import locations
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Tweet
 from claimdesk.datasets.holdout import apart_from
 from claimdesk.desk.desk import Desk
@@ -31,12 +31,12 @@ def _ranking(read: Callable[[], list[Tweet]], desk: Desk, progress: Progress) ->
 
 def _test_2022(language: str) -> list[Tweet]:
     """Without the English tweets that repeat 2020's training and dev sets."""
-    earlier = datasets.english_2020("train") + datasets.english_2020("dev")
-    return apart_from(datasets.checkthat_2022(language, "test"), earlier)
+    earlier = checkthat.english_2020("train") + checkthat.english_2020("dev")
+    return apart_from(checkthat.checkthat_2022(language, "test"), earlier)
 
 
 def _arabic_12_topics(desk: Desk, progress: Progress) -> Iterator[Figure]:
-    tweets = datasets.arabic_12_topics()
+    tweets = checkthat.arabic_12_topics()
     return figures.order_figures(tweets, scores_by_held_out_topic(tweets, progress))
 
 
@@ -67,12 +67,12 @@ def _warnings(desk: Desk, progress: Progress) -> Iterator[Figure]:
 
 
 MEASURES: dict[str, Measure] = {
-    "english-2020": partial(_ranking, partial(datasets.english_2020, "test")),
-    "arabic-2021": partial(_ranking, partial(datasets.arabic_2021, "test")),
+    "english-2020": partial(_ranking, partial(checkthat.english_2020, "test")),
+    "arabic-2021": partial(_ranking, partial(checkthat.arabic_2021, "test")),
     "arabic-12-topics": _arabic_12_topics,
     **{
         f"{language}-2022": partial(_ranking, partial(_test_2022, language))
-        for language in datasets.LANGUAGES_2022
+        for language in checkthat.LANGUAGES_2022
     },
     **{
         f"retrieval-{year}{ending}": partial(trials.retrieval, year, not ending)

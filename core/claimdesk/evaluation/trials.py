@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Query
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.reading import Reading
@@ -13,9 +13,9 @@ from claimdesk.evaluation import figures
 from claimdesk.evaluation.figures import Figure
 from claimdesk.formats.factchecks import read_fact_checks
 from claimdesk.matching.matcher import Entry, ShippedMatcher
-from claimdesk.matching.results import Match
 from claimdesk.progress import Progress
 from claimdesk.records import FactCheck
+from claimdesk.results import Match
 from claimdesk.sources.collections import fetch_fact_checks
 from claimdesk.sources.downloads import dataset_file
 from claimdesk.store.library import keyed
@@ -38,9 +38,9 @@ def _arabic_reviews() -> Sequence[FactCheck]:
 
 def _everything(progress: Progress) -> list[Entry]:
     """The 2021 Snopes claims, those of 2020 that they lack, Data Commons and the Arabic reviews."""
-    later = datasets.claims_2021()
+    later = checkthat.claims_2021()
     held = {wording(text) for claim in later for text in (claim.text, claim.title)}
-    earlier = (c for c in datasets.claims_2020() if not held & {wording(c.text), wording(c.title)})
+    earlier = (c for c in checkthat.claims_2020() if not held & {wording(c.text), wording(c.title)})
     others = [*fetch_fact_checks("datacommons2019", progress=progress).checks, *_arabic_reviews()]
     return snopes([*later, *earlier]) + _entries(others)
 
@@ -71,13 +71,13 @@ class Trial:
 
 
 def queries_of(year: int, bylines: bool) -> list[Query]:
-    queries = datasets.queries_2020("test") if year == 2020 else datasets.test_queries_2021()
+    queries = checkthat.queries_2020("test") if year == 2020 else checkthat.test_queries_2021()
     answered = [query for query in queries if query.answers]
     return answered if bylines else [replace(q, text=without_byline(q.text)) for q in answered]
 
 
 def retrieval(year: int, bylines: bool, desk: Desk, progress: Progress) -> Iterator[Figure]:
-    claims = datasets.claims_2020() if year == 2020 else datasets.claims_2021()
+    claims = checkthat.claims_2020() if year == 2020 else checkthat.claims_2021()
     return Trial(desk, queries_of(year, bylines), progress).with_and_without(snopes(claims))
 
 
@@ -89,7 +89,7 @@ def small_libraries(desk: Desk, progress: Progress) -> Iterator[Figure]:
     """The 2021 test tweets' fact-checks, dealt into libraries of 30. Each tweet meets each."""
     trial = Trial(desk, queries_of(2021, False), progress)
     wanted = frozenset().union(*(query.answers for query in trial.queries))
-    entries = snopes(claim for claim in datasets.claims_2021() if claim.id in wanted)
+    entries = snopes(claim for claim in checkthat.claims_2021() if claim.id in wanted)
     order = np.random.default_rng(0).permutation(len(entries))
     answered, answers, unanswered = [], [], []
     for rows in np.array_split(order, round(len(entries) / _SMALL_LIBRARY)):
@@ -110,12 +110,12 @@ def three_words(desk: Desk, progress: Progress) -> Iterator[Figure]:
         replace(q, text=" ".join([w for w in words(q.text) if w not in STOP_WORDS][:3]))
         for q in queries_of(2021, False)
     )
-    return Trial(desk, short, progress).with_and_without(snopes(datasets.claims_2021()))
+    return Trial(desk, short, progress).with_and_without(snopes(checkthat.claims_2021()))
 
 
 def everyday(language: str, desk: Desk, progress: Progress) -> Iterator[Figure]:
     """Any match counts as false, though a few of these tweets may repeat a checked claim."""
-    tweets = datasets.checkthat_2022(language, "test")
+    tweets = checkthat.checkthat_2022(language, "test")
     trial = Trial(desk, (Query(t.id, t.text, frozenset()) for t in tweets), progress)
     return figures.false_match_figures(trial.against(_everything(progress)))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.evaluation.figures import ids_of
@@ -86,8 +86,8 @@ def rank_test_tweets(
 def retrieve_test_tweets(name: str, method: Retrieval, progress: Progress = silent) -> Retrieved:
     embedder, claims, queries = (
         method.embedder,
-        datasets.claims_2020(),
-        datasets.queries_2020("test"),
+        checkthat.claims_2020(),
+        checkthat.queries_2020("test"),
     )
     embedder.train(progress)
     # Shuffled, because twin claims can tie and a low id is a known cue to the right one.
@@ -129,19 +129,19 @@ def _desk_outcome(table: int, progress: Progress) -> Outcome:
     desk = Desk.open()
     names = [desk.encoders["multilingual" if table == 4 else "english"].spec.model.name]
     if table == 3:
-        tweets = datasets.english_2020("test")
+        tweets = checkthat.english_2020("test")
         results = desk.stream([tweet.text for tweet in tweets], top=None)
         return ranking_outcome(
             3, DESK, "The desk's ranker", names, tweets, np.array([r.score for r in results])
         )
     if table == 4:
-        tweets = datasets.arabic_12_topics()
+        tweets = checkthat.arabic_12_topics()
         about = "The desk's recipe, refitted without the scored topics"
         return ranking_outcome(
             4, DESK, about, names, tweets, scores_by_held_out_topic(tweets, progress)
         )
-    queries = datasets.queries_2020("test")
-    matches = Trial(desk, queries, progress).against(snopes(datasets.claims_2020()), top=10)
+    queries = checkthat.queries_2020("test")
+    matches = Trial(desk, queries, progress).against(snopes(checkthat.claims_2020()), top=10)
     found = list(map(ids_of, matches))
     return retrieval_outcome(DESK, "The desk's matcher", names, queries, found)
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from claimdesk.arrays import Floats, unit
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import MULTILINGUAL
@@ -93,10 +93,10 @@ def labelled_tweets(language: Language | None) -> list[tuple[Tweet, Language]]:
     """The paper's training tweets, where their data sets are present. Nothing is downloaded."""
     tweets: list[tuple[Tweet, Language]] = []
     if language != "ar" and has_dataset("checkthat2020-task1"):
-        tweets += [(tweet, "en") for tweet in datasets.english_2020("train")]
+        tweets += [(tweet, "en") for tweet in checkthat.english_2020("train")]
     if language != "en" and has_dataset("checkthat2020-arabic"):
-        every = len(datasets.arabic_2020()) // _ARABIC_TWEETS
-        tweets += [(tweet, "ar") for tweet in datasets.arabic_2020()[::every]]
+        every = len(checkthat.arabic_2020()) // _ARABIC_TWEETS
+        tweets += [(tweet, "ar") for tweet in checkthat.arabic_2020()[::every]]
     return tweets
 
 

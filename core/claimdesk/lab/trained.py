@@ -21,9 +21,9 @@ from claimdesk.lab.text.parses import Language
 from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.lab.worthiness.model import Model
 from claimdesk.matching.claims import merge_claims
-from claimdesk.matching.results import Match
 from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ShippedRanker
+from claimdesk.results import Match
 from claimdesk.store.library import Library
 
 # These are in artifacts/. Table 4's other runs need word vectors that cannot be shipped.

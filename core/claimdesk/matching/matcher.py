@@ -12,11 +12,11 @@ from claimdesk.matching.claims import Claim, document, merge_claims
 from claimdesk.matching.differences import differences, verdict_conflict
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.matching.index import Hit, Index
-from claimdesk.matching.results import STATUSES, Match
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import day_numbers
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
+from claimdesk.results import STATUSES, Match
 from claimdesk.text.cleaning import byline_date, wording, words
 from claimdesk.text.language import is_right_to_left
 

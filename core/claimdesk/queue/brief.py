@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from claimdesk.matching.results import STATUS_NAMES, Match
 from claimdesk.plurals import plural
 from claimdesk.queue.claims import BADGES, UNDECIDED, Entry, Queue, Weights
+from claimdesk.results import STATUS_NAMES, Match
 from claimdesk.store.batches import SavedBatch
 from claimdesk.text.language import is_right_to_left
 

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from claimdesk.matching.results import STATUSES, Match, Status
 from claimdesk.queue.decisions import DECISION, MATCH, NOTE, Facts
 from claimdesk.queue.sightings import Sightings
 from claimdesk.records import FactCheck
-from claimdesk.results import Batch, Group, Result
+from claimdesk.results import STATUSES, Batch, Group, Match, Result, Status
 
 UNDECIDED = "open"
 BADGES = ("First seen", "Growing", "Debunked, back")

@@ -12,11 +12,10 @@ import orjson
 
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.matching.results import Match
 from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker
 from claimdesk.records import FactCheck, Post
-from claimdesk.results import Result
+from claimdesk.results import Match, Result
 from claimdesk.store.batches import POST_COLUMNS
 
 FEATURES = "features"

@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid, unit
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Claim, Query
 from claimdesk.datasets.holdout import trainable
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
@@ -43,7 +43,7 @@ _KNOWN_FAILURES = {
 
 
 def training_queries() -> list[Query]:
-    return trainable(datasets.train_queries_2021())
+    return trainable(checkthat.train_queries_2021())
 
 
 def snopes(claims: Iterable[Claim]) -> list[tuple[FactCheck, str]]:
@@ -107,7 +107,7 @@ def _whitening(vectors: Floats) -> Fusion:
 
 def train_matcher(key: str, progress: Progress = silent) -> None:
     encoder, queries = Encoder(SPECS[key]), training_queries()
-    entries = snopes(datasets.claims_2021())
+    entries = snopes(checkthat.claims_2021())
     spread = indexed(encoder, [document(check) for check, _ in entries], progress).vectors
     if key != ENGLISH.key:
         tweets = [tweet.text for tweet in training_tweets(key)]

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Tweet
 from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.encoders.encoder import MULTILINGUAL, SPECS, Encoder
@@ -78,20 +78,22 @@ PLANS = {
 
 def training_tweets(ranker: str) -> list[Tweet]:
     def of_2022(language: str) -> list[Tweet]:
-        return datasets.checkthat_2022(language, "train") + datasets.checkthat_2022(language, "dev")
+        return checkthat.checkthat_2022(language, "train") + checkthat.checkthat_2022(
+            language, "dev"
+        )
 
     if ranker == "english":
         return trainable(
-            datasets.english_2020("train") + datasets.english_2020("dev") + of_2022("english")
+            checkthat.english_2020("train") + checkthat.english_2020("dev") + of_2022("english")
         )
-    tweets = datasets.arabic_2020() + datasets.arabic_12_topics() + of_2022("arabic")
-    for language in datasets.LANGUAGES_2022[2:] if ranker == "multilingual" else ():
-        tweets += datasets.checkthat_2022(language, "train")[:_TWEETS_PER_OTHER_LANGUAGE]
+    tweets = checkthat.arabic_2020() + checkthat.arabic_12_topics() + of_2022("arabic")
+    for language in checkthat.LANGUAGES_2022[2:] if ranker == "multilingual" else ():
+        tweets += checkthat.checkthat_2022(language, "train")[:_TWEETS_PER_OTHER_LANGUAGE]
     return trainable(tweets)
 
 
 def debate_sentences() -> list[Tweet]:
-    return trainable(datasets.claimbuster())[::3]
+    return trainable(checkthat.claimbuster())[::3]
 
 
 def _group_folds(groups: Sequence[str | None]) -> Ints:

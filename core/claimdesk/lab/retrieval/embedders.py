@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from claimdesk.arrays import Floats
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Claim
 from claimdesk.datasets.holdout import trainable
 from claimdesk.lab.models import Choice, digest, fetch_transformer, lab_cache
@@ -72,10 +72,10 @@ class Embedder:
         from claimdesk.lab.retrieval.triplets import fine_tune, mine_triplets
 
         pretrained = replace(self, fine_tuned=False)
-        claims = datasets.claims_2020()
+        claims = checkthat.claims_2020()
         queries = [
             replace(query, text=without_contacts(query.text))
-            for query in trainable(datasets.queries_2020("train"))
+            for query in trainable(checkthat.queries_2020("train"))
         ]
         triplets = mine_triplets(
             queries,

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.checkthat import Split, Tweet
 from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.files.atomic import replacing
@@ -24,10 +24,10 @@ from claimdesk.progress import Progress, silent
 
 def split_tweets(language: Language) -> dict[Split, list[Tweet]]:
     if language == "en":
-        train, dev = (trainable(datasets.english_2020(split)) for split in ("train", "dev"))
-        return {"train": apart_from(train, dev), "dev": dev, "test": datasets.english_2020("test")}
-    test = datasets.arabic_12_topics()
-    tweets = apart_from(trainable(datasets.arabic_2020()), test)
+        train, dev = (trainable(checkthat.english_2020(split)) for split in ("train", "dev"))
+        return {"train": apart_from(train, dev), "dev": dev, "test": checkthat.english_2020("test")}
+    test = checkthat.arabic_12_topics()
+    tweets = apart_from(trainable(checkthat.arabic_2020()), test)
     shuffled = [tweets[row] for row in np.random.default_rng(0).permutation(len(tweets))]
     return {
         "train": shuffled[len(tweets) // 10 :],

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.datasets import checkthat as datasets
+from claimdesk.datasets import checkthat
 from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.errors import DownloadError, ModelError
 from claimdesk.files.atomic import replacing
@@ -133,11 +133,11 @@ def _trained_on_tweets(dimensions: int) -> Any:
     from gensim.models import Word2Vec
 
     tweets = (
-        datasets.arabic_2020()
-        + datasets.checkthat_2022("arabic", "train")
-        + datasets.checkthat_2022("arabic", "dev")
+        checkthat.arabic_2020()
+        + checkthat.checkthat_2022("arabic", "train")
+        + checkthat.checkthat_2022("arabic", "dev")
     )
-    kept = apart_from(trainable(tweets), datasets.arabic_12_topics())
+    kept = apart_from(trainable(tweets), checkthat.arabic_12_topics())
     parses = parser("ar").parse_cached([tweet.text for tweet in kept])
     sentences = [[token.normal for token in parse if token.normal] for parse in parses]
     # One worker and a fixed hash make the vectors the same each time.
