@@ -1,5 +1,6 @@
 """Running the product as a user does, and servers on loopback for it to talk to."""
 
+import io
 import json
 import os
 import subprocess
@@ -15,6 +16,7 @@ import pytest
 from loopback import free_port
 
 from claimdesk import locations
+from claimdesk.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 FILES = ROOT / "tests" / "formats" / "files"
@@ -38,15 +40,40 @@ needs_all_datasets = needs_datasets(
 
 
 def claimdesk(*arguments, stdin=b"", env=None, flags=()):
-    done = subprocess.run(
-        [sys.executable, *flags, "-m", "claimdesk", *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        env=os.environ | (env or {}),
-        timeout=300,
-    )
+    """Run a command, with `stdin` as bytes or as the path of a file to redirect from.
+
+    It runs in this process, which is quicker. Give `env`, even an empty one, or the interpreter's
+    `flags` where a process of its own is the point.
+    """
+    arguments = list(map(str, arguments))
+    # Streamlit and Ray take over their process, and threads would share the redirected streams.
+    takes_over = arguments[:1] == ["app"] or "--cluster" in arguments
+    shareable = not takes_over and threading.current_thread() is threading.main_thread()
+    with stdin.open("rb") if isinstance(stdin, Path) else io.BytesIO(stdin) as source:
+        if shareable and env is None and not flags:
+            return _in_this_process(arguments, source)
+        done = subprocess.run(
+            [sys.executable, *flags, "-m", "claimdesk", *arguments],
+            **({"stdin": source} if isinstance(stdin, Path) else {"input": stdin}),
+            capture_output=True,
+            env=os.environ | (env or {}),
+            timeout=300,
+        )
     done.stderr = done.stderr.decode()
     return done
+
+
+def _in_this_process(arguments, source):
+    output, errors = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True), io.StringIO()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "stdin", io.TextIOWrapper(source, "utf-8"))
+        patch.setattr(sys, "stdout", output)
+        patch.setattr(sys, "stderr", errors)
+        try:
+            code = main(arguments)
+        except SystemExit as stop:
+            code = stop.code or 0
+    return subprocess.CompletedProcess(arguments, code, output.buffer.getvalue(), errors.getvalue())
 
 
 def records(*arguments, **options):
