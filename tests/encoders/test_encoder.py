@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from support import refusal, serving
 from transformers import AutoModel, AutoTokenizer
 
 from claimdesk import ClaimdeskError
@@ -75,3 +76,15 @@ def test_a_model_can_come_from_a_folder_and_a_wrong_folder_is_named(tmp_path, mo
     monkeypatch.setenv("CLAIMDESK_ENGLISH_MODEL", str(tmp_path))
     with pytest.raises(ClaimdeskError, match=r"lacks config\.json"):
         Encoder(ENGLISH).encode(["a post"])
+
+
+@pytest.mark.parametrize("key", SPECS)
+def test_a_model_is_fetched_at_its_pinned_revision(key, tmp_path):
+    asked, model = [], SPECS[key].model
+    text = {"english": "The bridge is shut", "multilingual": "الجسر مغلق اليوم"}[key]
+    with serving(lambda request: asked.append(request.path) or (404, b"")) as hub:
+        env = {"HF_ENDPOINT": hub, "HF_HUB_CACHE": str(tmp_path), "CLAIMDESK_CACHE": str(tmp_path)}
+        refusal("rank", "-", stdin=text.encode(), env=env)
+    about_it = [path for path in asked if model.name in path]
+    assert about_it
+    assert all(model.pinned in path for path in about_it)

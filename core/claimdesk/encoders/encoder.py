@@ -15,6 +15,7 @@ from claimdesk.arrays import Floats
 from claimdesk.encoders.compiling import Compiled, compile_model
 from claimdesk.encoders.devices import cores, cpu_session, gpu_session, wants_gpu
 from claimdesk.encoders.hub import Pretrained
+from claimdesk.encoders.tokens import Tokens, shortened
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import for_encoder
 
@@ -37,13 +38,20 @@ class EncoderSpec:
 
 
 ENGLISH = EncoderSpec(
-    "english", Pretrained("intfloat/e5-small-v2", "CLAIMDESK_ENGLISH_MODEL"), prefix="query: "
+    "english",
+    Pretrained(
+        "intfloat/e5-small-v2",
+        "CLAIMDESK_ENGLISH_MODEL",
+        "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    ),
+    prefix="query: ",
 )
 MULTILINGUAL = EncoderSpec(
     "multilingual",
     Pretrained(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "CLAIMDESK_MULTILINGUAL_MODEL",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ),
 )
 SPECS = {spec.key: spec for spec in (ENGLISH, MULTILINGUAL)}
@@ -59,7 +67,7 @@ class Encoded:
 
 @dataclass(frozen=True)
 class _Runtime:
-    tokenizer: Any
+    tokenizer: Tokens
     words: Floats
     session: Any
 
@@ -104,18 +112,13 @@ class Encoder:
             return self._runtimes[depth]
 
     def _open(self, depth: int, progress: Progress) -> _Runtime:
-        from tokenizers import Tokenizer
-
         files, session = self._intact(self.compiled(depth), progress), None
         if wants_gpu():
             session = gpu_session(self._intact(self.compiled(depth, int8=False), progress).graph)
         session = session or cpu_session(files.graph)
         for loaded in self._runtimes.values():
             return _Runtime(loaded.tokenizer, loaded.words, session)
-        tokenizer = Tokenizer.from_file(str(files.tokenizer))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
-        return _Runtime(tokenizer, np.load(files.words, mmap_mode="r"), session)
+        return _Runtime(Tokens(files.tokenizer), np.load(files.words, mmap_mode="r"), session)
 
     def encode(self, texts: Sequence[str], depth: int | None = None) -> Encoded:
         """Run the first `depth` layers. A text's vectors do not depend on the other texts."""
@@ -127,12 +130,12 @@ class Encoder:
         runtime = self.load(depth)
         cleaned = [for_encoder(text) for text in texts]
         distinct = {text: row for row, text in enumerate(dict.fromkeys(cleaned))}
-        encodings = runtime.tokenizer.encode_batch_fast(
+        whole = runtime.tokenizer.ids(
             [self.spec.prefix + text[:_MAX_CHARACTERS] for text in distinct]
         )
-        ids = [encoding.ids for encoding in encodings]
+        ids = [shortened(tokens, MAX_TOKENS) for tokens in whole]
         truncated = [
-            bool(encodings[distinct[text]].overflowing) or len(text) > _MAX_CHARACTERS
+            len(whole[distinct[text]]) > MAX_TOKENS or len(text) > _MAX_CHARACTERS
             for text in cleaned
         ]
         layers = np.empty((len(ids), depth, self.spec.width), dtype=np.float32)

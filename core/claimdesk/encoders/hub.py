@@ -16,10 +16,17 @@ class Pretrained:
 
     name: str
     setting: str
+    pinned: str | None = None
+    """The commit on the Hub that our heads were trained on."""
 
     @property
     def source(self) -> str:
         return os.environ.get(self.setting) or self.name
+
+    @property
+    def revision(self) -> str | None:
+        """None for a copy that the user names, which has a history of its own."""
+        return self.pinned if self.source == self.name else None
 
     def local_folder(self) -> Path | None:
         """Where the model's files are, if they can be had without a download."""
@@ -32,7 +39,7 @@ class Pretrained:
             from huggingface_hub import try_to_load_from_cache
 
             try:
-                config = try_to_load_from_cache(self.source, "config.json")
+                config = try_to_load_from_cache(self.source, "config.json", revision=self.revision)
             except ValueError as error:
                 raise self._unavailable(error) from error
             if not isinstance(config, str):
@@ -50,7 +57,9 @@ class Pretrained:
         from huggingface_hub import snapshot_download
 
         try:
-            snapshot_download(self.source, allow_patterns=[*_NEEDED, *_OPTIONAL])
+            snapshot_download(
+                self.source, revision=self.revision, allow_patterns=[*_NEEDED, *_OPTIONAL]
+            )
         except Exception as error:  # The client raises its own types and its HTTP library's.
             raise self._unavailable(error) from error
         if local := self.local_folder():
