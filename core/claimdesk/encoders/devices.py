@@ -8,6 +8,10 @@ from typing import Any
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
+# Unless this is set before it loads, ONNX Runtime keeps a device id and starts an uploader. Only
+# this module loads it, so the setting holds for every command, page, program and Ray worker.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
