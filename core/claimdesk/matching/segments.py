@@ -6,11 +6,10 @@ Adding a fact-check writes one small file, and a killed import resumes from the 
 import hashlib
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,8 +58,11 @@ def _digests(texts: Sequence[str]) -> NDArray[np.uint64]:
 def _dropping_if_damaged(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-        path.unlink(missing_ok=True)
+    except MemoryError:
+        raise
+    except Exception:  # One flipped bit can make zipfile or NumPy raise nearly any type.
+        with suppress(OSError):
+            path.unlink()
 
 
 def _read(path: Path, wanted: set[int]) -> Segment | None:
