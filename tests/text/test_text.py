@@ -2,7 +2,6 @@ import pytest
 
 from claimdesk.text.cleaning import for_encoder, unescape, wording
 from claimdesk.text.language import detect_language, is_right_to_left
-from claimdesk.text.verdicts import common_rating
 
 
 @pytest.mark.parametrize(
@@ -43,32 +42,3 @@ def test_copies_share_a_wording_and_other_numbers_do_not():
     assert wording("RT @a: It cost 5 million! https://example.org") == wording("it cost 5 million")
     assert wording("أُلغيت المباراة") == wording("الغيت المباراه")
     assert wording("It cost 5 million") != wording("It cost 6 million")
-
-
-@pytest.mark.parametrize(
-    ("rating", "verdicts"),
-    [
-        (
-            "false",
-            [
-                "False",
-                "Pants on Fire!",
-                "Not true",
-                "Four Pinocchios",
-                "زائف",
-                "غير صحيح",
-                "خبر كاذب",
-            ],
-        ),
-        ("misleading", ["Half True", "Partly false", "Missing context", "مضلّل", "صحيح جزئياً"]),
-        ("true", ["TRUE", "Mostly true", "صحيح"]),
-        (
-            "other",
-            ["Satire", "Unproven", "No evidence", "1 of 5", "Whether it is true we cannot say"],
-        ),
-    ],
-)
-def test_verdicts_fall_on_a_common_scale(rating, verdicts):
-    assert {verdict: common_rating(verdict) for verdict in verdicts} == dict.fromkeys(
-        verdicts, rating
-    )

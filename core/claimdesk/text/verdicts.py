@@ -1,4 +1,4 @@
-"""Publishers' verdicts on one scale, in English and Arabic."""
+"""Publishers' verdicts on one scale, in English and Arabic. Where it is unsure, it says "other"."""
 
 import re
 from functools import lru_cache
@@ -10,42 +10,114 @@ Rating = Literal["false", "misleading", "true", "other"]
 RATINGS: tuple[Rating, ...] = ("false", "misleading", "true", "other")
 ARABIC_NAMES = {"false": "زائف", "misleading": "مضلل", "true": "صحيح", "other": "أخرى"}
 
-# The first rule that matches wins, so a qualified verdict is tried before the plain word in it.
-_PHRASES: list[tuple[Rating, str]] = [
-    ("other", "not false|not fake|not misleading|unproven|unverified|not proven|غير مثبت|غير مؤكد"),
-    (
-        "misleading",
-        "half true|half right|half false|barely true|partly|partially|mixed|mixture|true but|"
-        "not entirely|not quite|not completely|not the whole|one pinocchio|two pinocchios|"
-        "جزئي|جزئيا|نصف حقيقي|نص حقيقي|غير دقيق",
+
+def _any_of(phrases: str, inflected: str = "") -> str:
+    """A pattern for folded words. The Arabic words in `inflected` may take any usual affix."""
+    forms = [" ".join(words(phrase)) for phrase in phrases.split("|")]
+    for word in words(inflected):
+        forms.append(f"[وف]?ب?(?:ال)?{word}(?:ه|ا|ات|ان|ين|ون|تان|تين)?")
+    return rf"\b(?:{'|'.join(sorted(forms, key=len, reverse=True))})\b"
+
+
+_TERMS: dict[Rating, str] = {
+    "false": _any_of(
+        "false|fake|faked|untrue|incorrect|inaccurate|wrong|hoax|scam|fabricated|fabrication|"
+        "debunked|refuted|disproven|disproved|bogus|myth|fiction|lie|lies|made up|baseless|"
+        "pants on fire|three pinocchios|four pinocchios|bottomless pinocchio|altered|doctored|"
+        "manipulated|photoshopped|faux|لا صحة|عار عن الصحة|عارية عن الصحة|عار من الصحة|"
+        "لا أساس له من الصحة|لا أساس لها من الصحة|شائعة|شائعات|أكاذيب|أكذوبة|فبركة",
+        "زائف كاذب كذب خطأ خاطئ مفبرك مزيف ملفق مزور مختلق مغلوط إشاع معدل",
     ),
-    (
-        "false",
-        "false|fake|untrue|not true|isn t true|never true|incorrect|not correct|not accurate|"
-        "inaccurate|wrong|hoax|scam|fabricated|pants on fire|three pinocchios|four pinocchios|"
-        "altered|doctored|manipulated|faux|زائف|كاذب|كذب|خطأ|خاطئ|مفبرك|مزيف|غير صحيح|ليس صحيحا|"
-        "غير حقيقي|مش حقيقي|مش صحيح|إشاعة|شائعة|معدل|معدلة",
-    ),
-    (
-        "misleading",
-        "misleading|misleads|context|distorts|spins|twists|exaggerates|exaggerated|exagerated|"
-        "cherry picks|miscaptioned|misattributed|outdated|مضلل|مضللة|تضليل|ناقص|مجتزأ|سياق|انتقائي",
-    ),
-    ("other", "not|no|never|غير|ليس|لا|لم"),
-    ("true", "true|correct|accurate|geppetto|صحيح|حقيقي"),
-]
-_RULES = [
-    (rating, re.compile(rf"\b(?:{'|'.join(' '.join(words(p)) for p in phrases.split('|'))})\b"))
-    for rating, phrases in _PHRASES
-]
+    "misleading": _any_of(
+        "misleading|misleads|context|distorts|distorted|spins|spinning|twists|exaggerates|"
+        "exaggerated|exagerated|exaggeration|cherry picks|cherry picked|miscaptioned|"
+        "misattributed|outdated|out of date|mixed|mixture|one pinocchio|two pinocchios|"
+        "not the whole|no context|without context|غير دقيق|غير دقيقة|بلا سياق|بدون سياق|جزئي|"
+        "سياقه|سياقها|مجتزأة",
+        "مضلل تضليل ناقص مجتزأ سياق انتقائي",
+    )
+    + r"|\bnot (?:quite|entirely|completely)$",
+    "true": _any_of("true|correct|accurate|geppetto", "صحيح حقيقي") + r"|\bright$",
+}
+_TERM = re.compile("|".join(f"(?P<{rating}>{pattern})" for rating, pattern in _TERMS.items()))
+_NEGATION = re.compile(
+    _any_of(
+        "not|t|no|non|never|nor|none|nothing|cannot|isnt|wasnt|arent|hardly|scarcely|"
+        "far from|anything but|nowhere near|less than|without|غير|وغير|ليس|وليس|ليست|وليست|ليسوا|"
+        "لا|ولا|لم|ولم|لن|ما|مش|مو|عدم|بدون"
+    )
+)
+_DOUBT = re.compile(
+    _any_of(
+        "unproven|unverified|unconfirmed|unclear|unlikely|not proven|no evidence|no proof|whether|"
+        "neither|if|may|might|maybe|could|possibly|perhaps|necessarily|true or false|false or true|"
+        "غير مثبت|غير مثبتة|غير مؤكد|غير مؤكدة|لا دليل|لم يثبت|قد يكون|قد تكون|ربما|هل"
+    )
+)
+_IN_PART = re.compile(
+    _any_of("half|partly|partially|in part|somewhat|barely|some|نصف|نص|جزئي|جزئيا|جزئية")
+)
+_WHOLLY = re.compile(
+    _any_of("entirely|quite|completely|wholly|fully|totally|exactly|always|all|strictly|100")
+)
+_BUT = re.compile(_any_of("but|however|although|though|لكن|ولكن|لكنه|ولكنه|لكنها|ولكنها"))
+# Words that may stand beside "true" or "not true" and leave it as it is.
+_FILLER = re.compile(
+    _any_of(
+        "a|an|the|this|that|it|s|is|was|are|isn|wasn|aren|claim|statement|story|verdict|rating|"
+        "rated|yes|mostly|largely|mainly|basically|narrowly|absolutely|very|factually|even|"
+        "remotely|at all|being|attribution|checkmark|هذا|هذه|نعم|تماما|إطلاقا|أبدا",
+        "خبر ادعاء فيديو صور تصريح معلوم",
+    )
+)
+_QUESTION = re.compile(r"[^.,;:!،؛]*[?؟]")
+_CLAUSE_END = re.compile(r"[.,;:!()،؛–—\n]|\s-\s")
 # A verdict can be a whole article. Its opening says false or misleading reliably, but not true.
 _OPENING_WORDS = 12
-_LABEL_WORDS = 3
 
 
 @lru_cache(maxsize=4096)
 def common_rating(verdict: str) -> Rating:
-    tokens = words(verdict[:300])
-    opening = " ".join(tokens[:_OPENING_WORDS])
-    rating: Rating = next((rating for rating, rule in _RULES if rule.search(opening)), "other")
-    return "other" if rating == "true" and len(tokens) > _LABEL_WORDS else rating
+    """The first clause with a rating word decides. "True" must stand alone."""
+    if _QUESTION.match(verdict[:300]):
+        return "other"
+    clauses = _opening_clauses(verdict[:300])
+    for position, clause in enumerate(clauses):
+        if _DOUBT.search(clause):
+            return "other"
+        if term := _TERM.search(clause):
+            before, after = clause[: term.start()], clause[term.end() :]
+            if term.lastgroup == "true":
+                others = " ".join(clauses[:position] + clauses[position + 1 :])
+                return _rating_around_true(before, after, others)
+            if _NEGATION.search(before):
+                return "other"
+            if term.lastgroup == "misleading" or _IN_PART.search(clause):
+                return "misleading"
+            return "false"
+    return "other"
+
+
+def _opening_clauses(verdict: str) -> list[str]:
+    clauses, room = [], _OPENING_WORDS
+    for piece in _CLAUSE_END.split(verdict):
+        if tokens := words(piece)[:room]:
+            clauses.append(" ".join(tokens))
+            room -= len(tokens)
+    return clauses
+
+
+def _rating_around_true(before: str, after: str, other_clauses: str) -> Rating:
+    """What the words around "true" or "accurate" make of it."""
+    negations = len(_NEGATION.findall(before))
+    before = _FILLER.sub("", _NEGATION.sub("", before))
+    if negations > 1 or _WHOLLY.sub("", _IN_PART.sub("", before)).strip():
+        return "other"
+    if _IN_PART.search(f"{before} {after}"):
+        return "other" if negations and before.strip() else "misleading"
+    if negations:
+        return "misleading" if _WHOLLY.search(before) else "false"
+    rest = f"{after} {other_clauses}"
+    if _BUT.search(rest):
+        return "misleading"
+    return "other" if _FILLER.sub("", rest).strip() else "true"
