@@ -102,6 +102,52 @@ def test_the_encoding_is_judged_on_the_whole_file():
     assert read_posts(saved(rows, "cp1256"))[-1].text == "ارتفعت أسعار الوقود"
 
 
+@pytest.mark.parametrize("text", ["It’s shut", "Costs £5 a day", "Costs €5 – or more…"])
+def test_short_english_from_windows_is_not_taken_for_a_rare_code_page(text):
+    assert read_posts(saved([["text"], [text]], "cp1252"))[0].text == text
+
+
+def test_a_damaged_byte_is_told_and_naming_the_encoding_reads_the_rest():
+    content = saved().replace(b"twice", b"tw\xffce")
+    assert "--encoding" in read_posts(content).report.warnings[0]
+    posts = read_posts(content, ReadOptions(encoding="utf-8"))
+    assert [post.text for post in posts] == [r[1].replace("twice", "tw\ufffdce") for r in ROWS]
+    assert "not valid utf-8" in posts.report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("utf-8", "not in utf-8"), ("utf-16", "not in utf-16"), ("rot13", "not an encoding")],
+)
+def test_a_wrong_encoding_is_refused(encoding, cause):
+    with pytest.raises(ClaimdeskError, match=cause):
+        read_posts(saved(encoding="cp1256"), ReadOptions(encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "count"),
+    [
+        (["id", "text"], "a\n", 2_000_000),
+        (["id", "text"], 'so, "no" it is\r\n', 100_000),
+        (["nr", "inhoud"], "De brug is dicht\n", 100_000),
+    ],
+)
+def test_a_quoted_cell_of_very_many_lines_is_one_skipped_row(header, line, count):
+    texts = ["The bridge is shut until May", line * count, "The dam is at risk this spring"]
+    posts = read_posts(saved([header, *enumerate(texts)]))
+    assert [post.text for post in posts] == [texts[0], texts[2]]
+    assert list(map(str, posts.report.skipped)) == [
+        f"line 3: longer than 25,000 characters (a quoted cell runs on to line {count + 3:,})"
+    ]
+
+
+@pytest.mark.parametrize("last", ["plain", 'closes"', '"quoted" start'])
+def test_a_stray_quote_mark_far_from_the_next_swallows_no_rows(last):
+    texts = ['"opens', *["word " * 200 + "end"] * 1500, last, "after"]
+    content = "id\ttext\n" + "".join(f"{row}\t{text}\n" for row, text in enumerate(texts))
+    assert [post.text for post in read_posts(content.encode())] == texts
+
+
 def test_every_row_is_a_post_or_is_listed_with_its_line():
     content = (
         f'id,text,topic\n1,"two\nlines",a\n2,,a\n3,one,too,many\n4,{"x" * 25_001},a\n5,fine,a\n'

@@ -1,4 +1,4 @@
-"""Finding a file's encoding. The whole file is judged, not its first bytes."""
+"""Bytes as text, in the encoding that the user names or that chardet finds."""
 
 import codecs
 import io
@@ -7,31 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import chardet
+
 from claimdesk.errors import InputError
 from claimdesk.files import limits
-from claimdesk.files.containers import Binary, blocks, head
-from claimdesk.formats.tables.table import Report
+from claimdesk.files.containers import Binary, blocks
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-_SIGNATURES = {
-    b"%PDF": "a PDF",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"GIF8": "a GIF image",
-    b"SQLite format 3": "an SQLite database",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"\xfd7zXZ": "an xz archive",
-}
-# Where several code pages fit equally well, the earlier wins.
 CODE_PAGES = ("cp1256", "cp1252", "iso8859_6", "cp1251", "cp932", "cp949", "gb18030")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
-_OPENING_CHARACTERS = 256 * 1024
+"""Among every code page there is, chardet takes a short English file for a DOS or Mac one."""
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_LEAD_BYTES = 256
+OPENING_CHARACTERS = 256 * 1024
 
 
 @dataclass(frozen=True)
@@ -55,7 +42,7 @@ class Text:
 
     def opening(self) -> str:
         with self.open() as reader:
-            return reader.read(_OPENING_CHARACTERS)
+            return reader.read(OPENING_CHARACTERS)
 
     def lines(self) -> Iterator[str]:
         """Lines with their ends. U+2028 and the like are text, not line ends."""
@@ -76,109 +63,49 @@ class Text:
                 return True
         return False
 
-
-def decode(stream: Binary, chosen: str | None, report: Report) -> Text:
-    """Raises InputError if the stream is empty or is not text."""
-    first = head(stream, 4096)
-    for signature, kind in _SIGNATURES.items():
-        if first.startswith(signature):
-            raise _binary(kind)
-    if chosen:
-        text, note = Text(stream, _checked(chosen, stream)), None
-    else:
-        encoding, note = _detect(stream, first)
-        text = Text(stream, encoding)
-    opening = text.opening()
-    if not opening.strip():
-        raise InputError("the file is empty. Check the export, or paste the posts instead.")
-    ours = opening.startswith('"row","id","text"')
-    if not ours and len(_CONTROL.findall(opening)) > max(2, len(opening) // 25):
-        raise _binary("binary data")
-    report.encoding = text.encoding
-    if note:
-        report.warn(note)
-    return text
+    def is_intact(self) -> bool:
+        """Whether every byte is valid in the encoding. Those that are not read as U+FFFD."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        try:
+            for block in blocks(self.stream):
+                decoder.decode(block)
+            decoder.decode(b"", final=True)
+        except UnicodeError:
+            return False
+        return True
 
 
-def _binary(kind: str) -> InputError:
-    return InputError(f"the file is {kind}, not text. Export it as CSV, XLSX or JSON.")
-
-
-def _checked(encoding: str, stream: Binary) -> str:
+def decode(stream: Binary, chosen: str | None = None) -> Text:
+    """Raises InputError if the stream is not text, or `chosen` cannot be its encoding."""
+    encoding = (
+        chosen
+        or chardet.detect(
+            _sample(stream), include_encodings=_UNICODE + CODE_PAGES, compat_names=False
+        )["encoding"]
+    )
+    if encoding is None:
+        raise InputError(
+            "the file is binary data, not text. Export it as CSV, XLSX or JSON, or name its "
+            "encoding (--encoding)."
+        )
+    text = Text(stream, encoding)
     try:
-        b" ".decode(encoding, "replace")
-        decoder = codecs.getincrementaldecoder(encoding)()
-        for block in blocks(stream):
-            decoder.decode(block)
+        text.opening()
     except LookupError as error:
         raise InputError(
             f"“{encoding}” is not an encoding. Try utf-8, utf-16 or cp1256."
         ) from error
     except UnicodeError as error:
         raise InputError(f"the file is not in {encoding}. Choose another encoding.") from error
-    return encoding
+    return text
 
 
-def _detect(stream: Binary, first: bytes) -> tuple[str, str | None]:
-    for mark, encoding in _MARKS:
-        if first.startswith(mark):
-            return encoding, None
-    # In UTF-16, every other byte of Latin or Arabic text is 0 or 6.
-    for encoding, high in (("utf-16-le", first[1::2]), ("utf-16-be", first[::2])):
-        if len(high) > 1 and high.count(0) + high.count(6) > 0.7 * len(high) and any(first):
-            return encoding, None
-    if _is_utf8(stream):
-        return "utf-8", None
-    sample = _foreign_lines(stream)
-    as_utf8 = sample.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    intact = sum(not character.isascii() for character in as_utf8) - broken
-    if first.startswith(codecs.BOM_UTF8) or intact > 2 * broken:
-        return "utf-8", "Some bytes are not valid UTF-8 and show as “\ufffd”."
-    encoding = _code_page(sample)
-    return encoding, (
-        f"The file is not UTF-8 and was read as {encoding}. "
-        "If its letters look wrong, choose another encoding (--encoding)."
-    )
-
-
-def _is_utf8(stream: Binary) -> bool:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        for block in blocks(stream):
-            decoder.decode(block)
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _foreign_lines(stream: Binary) -> bytes:
-    """The first words that are not ASCII: only they say anything about the encoding."""
-    sample = b""
-    for block in blocks(stream):
-        pieces = re.split(rb"[ \t\r\n,;\"]+", block)
-        sample += b" ".join(piece for piece in pieces if not piece.isascii()) + b" "
-        if len(sample) > 50_000:
+def _sample(stream: Binary) -> bytes:
+    """A file may not fit in memory, and an opening in plain ASCII tells chardet nothing."""
+    start = 0
+    for number, block in enumerate(blocks(stream)):
+        if not block.isascii() and (found := _NOT_ASCII.search(block)):
+            start = max(0, number * limits.MEGABYTE + found.start() - _LEAD_BYTES)
             break
-    return sample[:100_000]
-
-
-def _code_page(sample: bytes) -> str:
-    # Accents and curly quotes stand alone among ASCII letters; other alphabets come in runs.
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample)))
-    if in_runs < 0.25 * len(re.findall(rb"[\x80-\xff]", sample)):
-        return "cp1252"
-    # The detector needs more than a few words, but Arabic is plain to see: nothing else comes
-    # out as Arabic letters alone with so many alefs and lams.
-    letters = [c for c in sample.decode("cp1256") if c.isalpha() and not c.isascii()]
-    arabic = sum("\u0621" <= letter <= "\u064a" for letter in letters)
-    if arabic >= 0.97 * len(letters) and sum(c in "ال" for c in letters) >= 0.1 * len(letters):
-        return "cp1256"
-    from charset_normalizer import from_bytes
-
-    guesses = list(from_bytes(sample, cp_isolation=list(CODE_PAGES)))
-    best = min(
-        guesses, key=lambda g: (g.chaos, -g.coherence, CODE_PAGES.index(g.encoding)), default=None
-    )
-    return best.encoding if best else "cp1256"
+    stream.seek(start - start % 4)  # UTF-16 and UTF-32 stay in step.
+    return stream.read(limits.MEGABYTE)

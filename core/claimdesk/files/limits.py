@@ -4,6 +4,8 @@ MEGABYTE = 1 << 20
 
 UPLOAD_MEGABYTES = 250
 POST_CHARACTERS = 25_000
+# Of a quoted cell in a CSV that runs over many lines.
+CELL_CHARACTERS = MEGABYTE
 LINE_BYTES = 16 * MEGABYTE
 JSON_DEPTH = 100
 # A JSON object, unlike JSON Lines, a list or the Data Commons feed, is held in memory whole.

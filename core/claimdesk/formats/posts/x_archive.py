@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from claimdesk.errors import InputError
 from claimdesk.files.containers import open_member
-from claimdesk.files.decoding import decode
 from claimdesk.formats.tables.json_values import ARCHIVE_PREFIX, Numbered, dig, json_values
 from claimdesk.formats.tables.table import Report
+from claimdesk.formats.tables.texts import open_text
 from claimdesk.text.cleaning import URL, unescape
 
 _POSTS = re.compile(r"(?:^|/)tweets?(?:-part(\d+))?\.js$")
@@ -33,7 +33,7 @@ def refuse_other_parts(opening: str) -> None:
 def archive_values(archive: zipfile.ZipFile, names: list[str], report: Report) -> Numbered:
     def values(name: str) -> Numbered:
         with ExitStack() as stack:
-            text = decode(open_member(archive, name, stack), None, report)
+            text = open_text(open_member(archive, name, stack), None, report)
             if not _NOTES.search(name):
                 refuse_other_parts(text.opening())
             yield from json_values(text, "json", report)

@@ -1,24 +1,22 @@
 """CSV, TSV and their like, and plain lines of text."""
 
-import csv
-import io
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, islice
 
 from claimdesk.errors import InputError
 from claimdesk.files import limits
-from claimdesk.files.decoding import Text
+from claimdesk.files.decoding import OPENING_CHARACTERS, Text
 from claimdesk.formats.tables.columns import Schema, is_prose
 from claimdesk.formats.tables.header import column_names, named_header, unnamed_header
+from claimdesk.formats.tables.quoting import OverlongCells, parse_rows
 from claimdesk.formats.tables.table import ReadOptions, Report, Row, Table
 
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 _SNIFFED_ROWS = 200
-# An unclosed quote mark is given up on after this much; it also bounds the work of recovery.
-_CELL_CHARACTERS = limits.MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -28,59 +26,19 @@ class _Layout:
     rows: list[Row]
 
 
-def parse_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """Rows that are not blank. A stray quote mark spoils only its own line's quoting."""
-    csv.field_size_limit(max(csv.field_size_limit(), _CELL_CHARACTERS))
-    source = iter(lines)
-    again: deque[str] = deque()
-    used: list[str] = []
-
-    def feed() -> Iterator[str]:
-        while again:
-            used.append(again.popleft())
-            yield used[-1]
-        for line in source:
-            used.append(line)
-            yield line
-
-    number = 1
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                if len(used) > 1 and _swallowed_rows(used, separator, len(cells)):
-                    break
-                if any(cells) and (cells[0].strip() or "".join(cells).strip()):
-                    yield number, cells
-                number += len(used)
-                used.clear()
-            else:
-                return
-        except csv.Error:
-            pass
-        yield number, _split_leniently(used[0].rstrip("\r\n"), separator)
-        number += 1
-        again.extendleft(reversed(used[1:]))
-        used.clear()
-
-
-def _split_leniently(line: str, separator: str) -> list[str]:
-    """Cells that are properly quoted lose their quotes; any other quote mark is text."""
-    mark = re.escape(separator)
-    cell = re.compile(rf'(?:^|{mark})(?:"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))')
-    return [quoted.replace('""', '"') or bare for quoted, bare in cell.findall(line)]
-
-
-def _swallowed_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether a cell of many lines is really whole rows between two stray quote marks."""
-    rows = [line.split(separator) for line in lines]
-    if width < 2 or any(len(cells) != width for cells in rows):
-        return False
-    starts = {re.sub(r"\d+", "0", cells[0]) for cells in rows}
-    return len(starts) == 1 and '"' not in min(starts)
-
-
-def _opening_rows(opening: str, separator: str) -> list[Row]:
-    return list(islice(parse_rows(io.StringIO(opening, newline=""), separator), _SNIFFED_ROWS))
+def _opening_rows(text: Text, separator: str) -> list[Row]:
+    """The first rows. A long line is cut, but a quoted cell is followed to its end."""
+    rows: list[Row] = []
+    characters = 0
+    with text.open() as reader:
+        lines = iter(partial(reader.readline, OPENING_CHARACTERS), "")
+        for line, cells in islice(parse_rows(lines, separator), _SNIFFED_ROWS):
+            rows.append((line, cells))
+            if not isinstance(cells, OverlongCells):
+                characters += len(cells) + sum(map(len, cells))
+            if characters >= OPENING_CHARACTERS:
+                break
+    return rows
 
 
 def _is_grid(rows: list[Row], separator: str) -> bool:
@@ -105,10 +63,10 @@ def _is_grid(rows: list[Row], separator: str) -> bool:
     return count > 1 and has_values and not broken_sentence
 
 
-def _recognise(opening: str, schema: Schema, options: ReadOptions) -> _Layout | None:
-    declared = re.match(r'"?sep=(.)"?\s*[\r\n]', opening)
+def _recognise(text: Text, schema: Schema, options: ReadOptions) -> _Layout | None:
+    declared = re.match(r'"?sep=(.)"?\s*[\r\n]', text.opening())
     forced = options.separator or (declared[1] if declared else None)
-    parsed = {mark: _opening_rows(opening, mark) for mark in ([forced] if forced else SEPARATORS)}
+    parsed = {mark: _opening_rows(text, mark) for mark in ([forced] if forced else SEPARATORS)}
     if options.header_line:
         widths = {
             mark: len(dict(rows).get(options.header_line, [])) for mark, rows in parsed.items()
@@ -140,16 +98,28 @@ def read_delimited(text: Text, schema: Schema, options: ReadOptions, report: Rep
     ):
         raise InputError("the separator must be one character, such as a comma or a tab.")
     plain_text = options.format in ("lines", "paragraphs")
-    layout = None if plain_text else _recognise(text.opening(), schema, options)
+    layout = None if plain_text else _recognise(text, schema, options)
     if layout is None:
         return read_lines(text.lines(), schema, options.format == "paragraphs", report)
     columns = column_names(layout.rows, layout.header_line)
     report.separator, report.header_line = layout.separator, layout.header_line
     report.format = f"{SEPARATORS.get(layout.separator, layout.separator)}-separated table"
-    rows = parse_rows(text.lines(), layout.separator)
+    rows = _without_overlong(parse_rows(text.lines(), layout.separator), report)
     if layout.header_line:
         rows = below_header(rows, layout.header_line, report)
     return Table(columns, rows)
+
+
+def _without_overlong(rows: Iterator[Row], report: Report) -> Iterator[Row]:
+    for line, cells in rows:
+        if isinstance(cells, OverlongCells):
+            report.skip(
+                line,
+                f"longer than {limits.POST_CHARACTERS:,} characters (a quoted cell runs on to "
+                f"line {cells.last_line:,})",
+            )
+        else:
+            yield line, cells
 
 
 def below_header(rows: Iterator[Row], header_line: int, report: Report) -> Iterator[Row]:

@@ -8,13 +8,14 @@ from contextlib import ExitStack, contextmanager
 from claimdesk.errors import InputError
 from claimdesk.files import containers
 from claimdesk.files.containers import Binary
-from claimdesk.files.decoding import Text, decode
+from claimdesk.files.decoding import Text
 from claimdesk.formats.posts.x_archive import archive_values, is_x_archive, refuse_other_parts
 from claimdesk.formats.tables.columns import Schema, listing
 from claimdesk.formats.tables.delimited import read_delimited
 from claimdesk.formats.tables.json_values import Numbered, json_kind, json_values, parse_json
 from claimdesk.formats.tables.sheets import check_workbook, parquet_records, read_workbook
 from claimdesk.formats.tables.table import ReadOptions, RefusedFileError, Report, Table
+from claimdesk.formats.tables.texts import open_text
 
 _MARKUP = re.compile(r"\s*(?:<!doctype html|<html|<\?xml|<script[^>]*ld\+json)", re.IGNORECASE)
 _JSON_LD = re.compile(r"<script[^<>]*ld\+json[^<>]*>", re.IGNORECASE)
@@ -37,7 +38,7 @@ def recognise(
     if magic.startswith(b"PAR1\x15"):
         return parquet_records(stream, report)
 
-    text = decode(stream, options.encoding, report)
+    text = open_text(stream, options.encoding, report)
     opening = text.opening()
     refuse_other_parts(opening)
     if options.format is None and _MARKUP.match(opening):
