@@ -2,12 +2,11 @@ import os
 import re
 import subprocess
 import sys
-import zipfile
 
 import pytest
 from support import ROOT, SAMPLE, claimdesk, dashboard, records, refusal, serving
 
-from claimdesk import read_posts
+from claimdesk import FactCheck, read_posts
 
 POSTS = SAMPLE / "posts.csv"
 FACT_CHECK = {"key", "source", "id", "claim", "title", "verdict", "url", "publisher", "date"}
@@ -42,16 +41,36 @@ def test_a_morning_from_the_command_line(desk):
     assert "the library is empty" in claimdesk("match", POSTS).stderr
 
 
-def test_the_format_follows_the_name_of_the_output(tmp_path):
-    assert claimdesk("preview", POSTS, "-o", tmp_path / "out.xlsx").stdout == b""
-    assert zipfile.is_zipfile(tmp_path / "out.xlsx")
+@pytest.mark.parametrize(
+    ("name", "opening"),
+    [
+        ("out.xlsx", b"PK"),
+        ("OUT.CSV", b'\xef\xbb\xbf"row","id","text"'),
+        ("out.json", b'{"row":1,'),
+        ("out.txt", b"row     id "),
+    ],
+)
+def test_the_format_follows_the_name_of_the_output(name, opening, tmp_path):
+    done = claimdesk("preview", POSTS, "-o", tmp_path / name)
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert (tmp_path / name).read_bytes().startswith(opening)
+    if name != "out.txt":
+        assert list(read_posts(tmp_path / name)) == list(read_posts(POSTS))
 
 
 def test_a_post_cannot_control_the_terminal():
-    assert (
-        b"\x1b"
-        not in claimdesk("preview", "-", stdin=b"red \x1b[31m alert, and many more words").stdout
-    )
+    done = claimdesk("preview", "-", stdin=rb'{"text": "red \u001b[31m alert\u202e now"}')
+    assert done.returncode == 0
+    assert done.stdout.splitlines()[1].endswith(b"red  [31m alert  now")
+
+
+def test_the_table_puts_no_verdict_on_a_new_post(desk):
+    claim = "Boiled onion peel cures diabetes in ten days"
+    desk.add([FactCheck(claim, verdict="Hoax")], "a sheet")
+    posts = f"Lovely fog over the harbour this morning\n{claim}\n".encode()
+    _, new, matched = claimdesk("match", "-", stdin=posts).stdout.decode().splitlines()
+    assert re.fullmatch(f"1 +new +Lovely fog.* nearest: {claim}", new)
+    assert matched.endswith(f"{claim} [Hoax]")
 
 
 def test_reading_options_reach_the_reader():

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import FILES
 
-from claimdesk import ClaimdeskError, Post, read_fact_checks, read_posts
+from claimdesk import ClaimdeskError, FactCheck, Match, Post, Result, read_fact_checks, read_posts
 from claimdesk.formats.exports.records import EXPORTS
 
 FORMULAS = ["=1+1", "+1", "-12% is not growth", "@demo hello", "\t=1", " =1"]
@@ -95,6 +95,37 @@ def test_a_listed_library_reads_back_with_the_same_fact_checks(kind):
         read_fact_checks(EXPORTS[kind].to_bytes(check.record() for check in checks)).checks
         == checks
     )
+
+
+def rows_of(kind, content):
+    if kind == "csv":
+        return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+    header, *rows = openpyxl.load_workbook(io.BytesIO(content)).active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_new_post_gets_no_verdict_rating_or_link(kind):
+    onions = FactCheck("Onions cure diabetes", verdict="Pants on Fire", url="https://example.org/o")
+    dam = FactCheck("The dam will fail", verdict="Half True")
+    far = (Match(onions, 0.02, 0.75, also=(dam,)), Match(dam, 0.01, 0.875))
+    results = [
+        Result(Post(1, "Lovely fog"), "en", matches=far),
+        Result(Post(2, "Onions cure it"), "en", matches=(Match(onions, 0.99, 0.1, "checked"),)),
+    ]
+    new, checked = rows_of(kind, EXPORTS[kind].to_bytes(result.record() for result in results))
+    filled = {name: str(cell) for name, cell in new.items() if cell}
+    assert {name: cell for name, cell in filled.items() if name.startswith("nearest")} == {
+        "nearest_claim": "Onions cure diabetes",
+        "nearest_distance": "0.75",
+    }
+    assert not [name for name in filled if "match" in name]
+    assert [checked[f"match_{name}"] for name in ("verdict", "rating", "link")] == [
+        "Pants on Fire",
+        "false",
+        "https://example.org/o",
+    ]
+    assert not checked["nearest_claim"]
 
 
 REAL = [path.read_bytes() for path in sorted(FILES.glob("*/*")) if path.name != "expected.json"]

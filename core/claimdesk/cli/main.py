@@ -5,14 +5,22 @@ Each command imports what it needs when it runs, so that the light ones start at
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 
 from claimdesk.cli import app, batches, evaluate, experiments, library, posts, setup
+from claimdesk.cli.destinations import check_outputs
 from claimdesk.cli.terminal import say
 from claimdesk.errors import ClaimdeskError
 
 REFUSED = 2
+# What ONNX Runtime, torch, the loader of libraries and the system say in place of a MemoryError.
+_NO_MEMORY = re.compile(
+    "bad_alloc|allocate memory|out of memory|failed to map segment|can't start new thread|"
+    "pthread_create failed",
+    re.IGNORECASE,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -31,18 +39,39 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     parsed = build_parser().parse_args(arguments)
     try:
+        check_outputs(parsed)
         parsed.run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader, such as `head`, has what it wants. Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except ClaimdeskError as error:
-        say(f"claimdesk: {error}")
-        return REFUSED
-    except OSError as error:
-        where = f" ({error.filename})" if error.filename else ""
-        say(f"claimdesk: {error.strerror or error}{where}. Check the disk's space and permissions.")
-        return REFUSED
+        # The reader, such as `head`, has what it wants.
+        _drop_unwritten_output()
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        message = _explanation(error)
+        if message is None:
+            raise
+        _drop_unwritten_output()
+        say(f"claimdesk: {message}")
+        return REFUSED
     return 0
+
+
+def _explanation(error: Exception) -> str | None:
+    """None for a fault of our own, whose traceback is needed."""
+    if isinstance(error, ClaimdeskError):
+        return str(error)
+    if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+        return "There is not enough memory. Close other programs, or split the file."
+    if isinstance(error, OSError):
+        where = f" ({error.filename})" if error.filename else ""
+        return f"{error.strerror or error}{where}. Check the disk's space and permissions."
+    return None
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try again at exit, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,5 +1,6 @@
 """Results as files that are safe to open: CSV, XLSX and JSON Lines."""
 
+import codecs
 import csv
 import io
 import marshal
@@ -50,16 +51,32 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def nearest_match(record: Record) -> Record | None:
+    """For a new post, the nearest fact-check. Its verdict says nothing of the post."""
+    if record.get("status") != "new":
+        return None
+    matches: list[Record] = record["matches"]
+    return min(matches, key=lambda match: match["distance"], default=None)
+
+
+def _match_cells(record: Record) -> dict[str, Any]:
+    """The deciding match comes first among a post's matches. A new post has none."""
+    matches = [] if record.get("status") == "new" else record["matches"]
+    best, nearest = matches[0] if matches else {}, nearest_match(record) or {}
+    others = [*best.get("also", []), *matches[1:]]
+    return {
+        **{f"match_{name}": best.get(name) for name in _MATCH_FIELDS},
+        "other_matches": "\n".join(f"{other['claim']} [{other['label']}]" for other in others),
+        "nearest_claim": nearest.get("claim"),
+        "nearest_distance": nearest.get("distance"),
+    }
+
+
 def _cells(record: Record) -> dict[str, Any]:
     """One spreadsheet row: the best match has columns, and the file's own columns come last."""
     cells = {name: value for name, value in record.items() if name not in ("extra", "matches")}
     if "matches" in record:
-        best = record["matches"][0] if record["matches"] else {}
-        cells |= {f"match_{name}": best.get(name) for name in _MATCH_FIELDS}
-        others = [*best.get("also", []), *record["matches"][1:]]
-        cells["other_matches"] = "\n".join(
-            f"{other['claim']} [{other['label']}]" for other in others
-        )
+        cells |= _match_cells(record)
     for name, value in record.get("extra", {}).items():
         while name in cells:
             name = f"input_{name}"
@@ -101,18 +118,19 @@ def _write_jsonl(records: Iterable[Record], file: IO[bytes]) -> None:
 def _write_csv(records: Iterable[Record], file: IO[bytes]) -> None:
     with _rectangle(records, OWN_COLUMNS) as (header, rows):
         # Excel reads UTF-8 only after a byte-order mark.
-        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(map(guard, header))
         for row in rows:
             writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in row)
-        text.detach()
 
 
 def _write_xlsx(records: Iterable[Record], file: IO[bytes]) -> None:
     import xlsxwriter
 
-    with _rectangle(records, OWN_COLUMNS) as (header, rows), xlsxwriter.Workbook(file) as workbook:
+    # Packed in memory: on a full disk XlsxWriter leaves scratch files and a half-open zip behind.
+    packed = io.BytesIO()
+    workbook = xlsxwriter.Workbook(packed, {"in_memory": True, "use_zip64": True})
+    with _rectangle(records, OWN_COLUMNS) as (header, rows):
         sheet = workbook.add_worksheet("Claimdesk")
         bold = workbook.add_format({"bold": True})
         # The prefix keeps a cell as text even after someone edits it.
@@ -135,6 +153,8 @@ def _write_xlsx(records: Iterable[Record], file: IO[bytes]) -> None:
                     sheet.write_url(number, column, cell)
                 elif cell:
                     _write_text(sheet, number, column, cell, as_text)
+    workbook.close()
+    file.write(packed.getbuffer())
 
 
 def _fits_a_link(cell: str, links: int) -> bool:
