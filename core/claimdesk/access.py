@@ -31,7 +31,8 @@ class SignIn:
         auth, allowed = settings.get("auth"), settings.get("allowed")
         auth = auth if isinstance(auth, dict) else {}
         missing = [f"auth.{name}" for name in _NEEDED if not isinstance(auth.get(name), str)]
-        missing += ["allowed"] * (not allowed or not isinstance(allowed, list))
+        if not allowed or not isinstance(allowed, list):
+            missing.append("allowed")
         if missing:
             raise InputError(f"{path} lacks {', '.join(missing)}. See docs/sharing.md.")
         if len(auth["cookie_secret"]) < _SHORTEST_SECRET:

@@ -9,6 +9,14 @@ from claimdesk.sources.downloads import dataset_file
 
 POSTS = json.loads((FILES / "posts" / "expected.json").read_bytes())
 FACT_CHECKS = json.loads((FILES / "factchecks" / "expected.json").read_bytes())
+FIELDS = {
+    "text": "texts",
+    "id": "ids",
+    "author": "authors",
+    "date": "dates",
+    "link": "links",
+    "reach": "reaches",
+}
 
 
 def names_the_cause(message, cause):
@@ -27,8 +35,8 @@ def test_preview_gives_each_file_its_expected_reading(name, tmp_path, capsys):
         assert names_the_cause(err, expected["refused"])
     else:
         posts = [json.loads(line) for line in out.splitlines()]
-        assert [post["text"] for post in posts] == expected["texts"]
-        assert [post["id"] for post in posts] == (expected["ids"] or [None] * len(posts))
+        for field, listed in FIELDS.items():
+            assert [post[field] for post in posts] == (expected.get(listed) or [None] * len(posts))
         assert [post["row"] for post in posts] == list(range(1, len(posts) + 1))
 
 

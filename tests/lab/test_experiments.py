@@ -30,10 +30,16 @@ def test_experiments_lists_the_22_runs_each_measured_and_the_docs_agree():
     manual = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8")
     for record in listed:
         assert record["metric"] == {3: "MAP", 4: "P@30", 5: "MAP@5"}[record["table"]]
-        assert 0 < record["low"] < record["high"] <= 1
-        assert record["measured"] != record["paper"]
+        assert 0 < record["low"] < record["measured"] < record["high"] <= 1
         assert record["models"]
-        assert re.search(rf"\| {record['run']} \|.*{record['measured']:.3f}", manual)
+        # Ours, and the paper's in brackets, on the one line of the manual that describes the run.
+        start = f"| {record['run']} | {record['about']} |"
+        (line,) = [line for line in manual.splitlines() if line.startswith(start)]
+        pairs = re.findall(r"(\d\.\d+) \((\d\.\d+)\)", line)
+        printed = dict(zip(TABLES[record["table"]].columns, pairs, strict=True))
+        assert tuple(map(float, printed[record["metric"]])) == pytest.approx(
+            (record["measured"], record["paper"]), abs=0.0006
+        )
     assert all(
         set(TABLES[table].columns) <= set(o.figures)
         for table in TABLES
@@ -44,7 +50,14 @@ def test_experiments_lists_the_22_runs_each_measured_and_the_docs_agree():
 def test_every_combination_of_the_switches_was_measured():
     every = list(switches.combinations())
     assert len(every) == 10 * 2 * (1 + 11 * 2)
-    assert all(len(switches.measured(features).arrays["replicates"]) == 1000 for features in every)
+    outcomes = [switches.measured(features) for features in every]
+    assert [outcome.about for outcome in outcomes] == [features.about for features in every]
+    for outcome in outcomes:
+        low, high = outcome.interval
+        assert 0 < low < outcome.measured < high < 1
+    # A few switches leave the order of the test tweets as it was, but a copied result is no result.
+    distinct = {outcome.arrays["replicates"].tobytes() for outcome in outcomes}
+    assert len(distinct) > 0.9 * len(every)
 
 
 def test_the_paired_test_sees_a_small_steady_gain_and_not_a_large_noisy_one():

@@ -22,12 +22,13 @@ class Retrieval:
     def about(self) -> str:
         embedder = self.embedder
         size = {"nli-base": "Base", "nli-large": "Large"}.get(embedder.choice.key, "Multilingual")
-        parts = [
-            f"{size} model, {embedder.pooling.upper()} pooling",
-            *["fine-tuned"] * embedder.fine_tuned,
-        ]
+        parts = [f"{size} model, {embedder.pooling.upper()} pooling"]
+        if embedder.fine_tuned:
+            parts.append("fine-tuned")
         parts.append("KD-tree" if self.search == "kd-tree" else "cosine")
-        return ", ".join(parts + [f"{self.field} only"] * (self.field != "both"))
+        if self.field != "both":
+            parts.append(f"{self.field} only")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True)

@@ -146,10 +146,12 @@ class Features:
     @property
     def key(self) -> str:
         """Equal for features that give the same vectors."""
-        syntax_part = [*self.kinds, self.scaling] if self.kinds else []
-        return "/".join(
-            ["+".join(self.embeddings), *syntax_part, *(["stop-words"] * self.stop_words)]
-        )
+        parts = ["+".join(self.embeddings)]
+        if self.kinds:
+            parts += [*self.kinds, self.scaling]
+        if self.stop_words:
+            parts.append("stop-words")
+        return "/".join(parts)
 
     @property
     def about(self) -> str:
@@ -165,7 +167,8 @@ class Features:
         )
         parts = [f"{' and '.join(families)} ensemble" if len(self.embeddings) > 1 else family]
         parts += [names[kind] for kind in self.kinds]
-        parts += ["stop words"] * self.stop_words
+        if self.stop_words:
+            parts.append("stop words")
         return " + ".join(parts) + (
             ", divided by the maximum" if self.kinds and self.scaling == "max" else ""
         )
