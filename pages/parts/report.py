@@ -1,9 +1,6 @@
 """The Ablations page as one HTML file that needs no network."""
 
-from html import escape
-
 import pandas as pd
-import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from claimdesk.lab import switches
@@ -11,6 +8,7 @@ from claimdesk.lab.outcomes import DESK, TABLES, Outcome, run_speeds, table_outc
 from claimdesk.lab.worthiness.features import Features
 from pages.parts import lab_charts
 from pages.parts.figures import CONFIG
+from pages.parts.markup import TEMPLATES
 
 TABLE_NOTES = {
     3: "140 test tweets. They are few, so most differences between runs are within noise.",
@@ -30,12 +28,6 @@ SPEED_NOTE = (
     "Timed on two cores, with the models loaded. The paper's runs are timed without their SVMs, "
     "and every search is among 500 claims."
 )
-_STYLE = (
-    "body{font:17px/1.5 Helvetica,Arial,sans-serif;color:#1b2733;max-width:1150px;"
-    "margin:2rem auto;padding:0 1rem}table{border-collapse:collapse;font-size:14px;"
-    "width:100%}td,th{padding:.3rem .6rem;border-bottom:1px solid #dde4ec;"
-    "text-align:left}td:not(:last-child){white-space:nowrap}h2{margin-top:3rem}"
-)
 
 
 def stand_ins(outcomes: list[Outcome]) -> str:
@@ -54,36 +46,28 @@ def every_column(table: int) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _figure(figure: go.Figure) -> str:
-    return str(figure.to_html(full_html=False, include_plotlyjs=False, config=CONFIG))
-
-
-def _paragraph(text: str) -> str:
-    return f"<p>{escape(text)}</p>"
+def _section(table: int) -> dict[str, object]:
+    outcomes = table_outcomes(table)
+    return {
+        "number": table,
+        "title": TABLES[table].title,
+        "note": f"{TABLE_NOTES[table]} {stand_ins(outcomes)}",
+        "accuracy": lab_charts.table_chart(table, outcomes),
+        "columns": every_column(table),
+        "speed": lab_charts.speed_chart(outcomes, run_speeds()),
+    }
 
 
 def report_html(chosen: Features) -> bytes:
-    parts = ["<h1>Claimdesk: the Check_square paper, measured again</h1>"]
-    for table, about in TABLES.items():
-        outcomes = table_outcomes(table)
-        parts += [
-            f"<h2>Table {table}: {about.title}</h2>",
-            _paragraph(f"{TABLE_NOTES[table]} {stand_ins(outcomes)}"),
-            _figure(lab_charts.table_chart(table, outcomes)),
-            _paragraph("Our figures, with the paper's in brackets:"),
-            every_column(table).to_html(index=False, border=0),
-            _figure(lab_charts.speed_chart(outcomes, run_speeds())),
-            _paragraph(SPEED_NOTE),
-        ]
     main = {o.run: o for o in table_outcomes(3) if o.run in ("Run-1", "Run-2", "Run-3", DESK)}
-    parts += [
-        "<h2>Inside the English runs</h2>",
-        _figure(lab_charts.precision_recall(main)),
-        _figure(lab_charts.heat_map(main["Run-3"], 0)),
-    ]
-    parts += ["<h2>What each switch does to Run-1</h2>", _paragraph(SWITCH_NOTE)]
     tried = dict.fromkeys([chosen, *switches.single_changes()])
-    parts += [_paragraph(switches.effect_of(features)) for features in tried]
-    head = f"<title>Claimdesk ablations</title><style>{_STYLE}</style>"
-    opening = f'<!doctype html><html lang="en"><meta charset="utf-8">{head}'
-    return f"{opening}<script>{get_plotlyjs()}</script>{''.join(parts)}</html>".encode()
+    page = TEMPLATES.get_template("report.html").render(
+        plotly=get_plotlyjs(),
+        config=CONFIG,
+        tables=map(_section, TABLES),
+        speed_note=SPEED_NOTE,
+        inside=[lab_charts.precision_recall(main), lab_charts.heat_map(main["Run-3"], 0)],
+        switch_note=SWITCH_NOTE,
+        effects=map(switches.effect_of, tried),
+    )
+    return page.encode()

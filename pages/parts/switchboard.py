@@ -11,7 +11,7 @@ from claimdesk.lab.worthiness.features import EMBEDDINGS, Dependencies, Features
 from claimdesk.sources.downloads import has_dataset
 from claimdesk.text.language import language_name
 from pages.parts import lab_charts
-from pages.parts.cards import table_text
+from pages.parts.cards import show_sentence, table_text
 from pages.parts.figures import CONFIG
 from pages.parts.frame import literal, progress_bar
 from pages.parts.report import SWITCH_NOTE
@@ -59,7 +59,7 @@ def _syntax_switches(embeddings: tuple[str, ...], place: str) -> Features:
 
 
 def _show_effect(sentence: str, before: Outcome, after: Outcome, note: str = "") -> None:
-    st.html(f'<div class="cd-card cd-post cd-sentence">{sentence}</div>')
+    show_sentence(sentence)
     pair = {"Run-1": before, "Your choice": after}
     left, right = st.columns(2, gap="large")
     left.plotly_chart(lab_charts.comparison_chart(pair), theme=None, config=CONFIG)

@@ -1,8 +1,8 @@
 """What the parser found, for the Explain page."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import altair as alt
 import pandas as pd
@@ -14,43 +14,45 @@ from claimdesk.lab.text import english
 from claimdesk.lab.text.parses import Language, Parse
 from claimdesk.lab.worthiness.syntax import counted_arcs
 from pages.parts import colours
+from pages.parts.markup import render
 from pages.parts.tree import tree_html
 
 _BARS = 12
 
 
-def _flow(pieces: Iterable[str], right_to_left: bool, name: str) -> None:
-    direction = "rtl" if right_to_left else "ltr"
-    st.html(f'<div class="cd-tokens {name}" dir="{direction}">{" ".join(pieces)}</div>')
+@dataclass(frozen=True)
+class _Chip:
+    text: str
+    note: str = ""
+    dim: bool = False
 
 
-def _chip(text: str, note: str = "", dim: bool = False) -> str:
-    small = f" <small>{escape(note)}</small>" if note else ""
-    return f'<bdi class="cd-chip{" cd-dim" * dim}">{escape(text)}{small}</bdi>'
+def _show_chips(chips: list[_Chip], right_to_left: bool, style: str = "") -> None:
+    st.html(render("syntax.html", "chips", chips, right_to_left, style))
 
 
 def show_influences(influences: Sequence[Influence], right_to_left: bool) -> None:
     strongest = max(0.05, *(abs(influence.effect) for influence in influences))
 
-    def word(influence: Influence) -> str:
+    def shade(influence: Influence) -> str:
         colour = colours.ORANGE if influence.effect > 0 else colours.SKY
-        shade = f"{colour}{int(220 * abs(influence.effect) / strongest):02x}"
-        about = f'style="background: {shade}" title="{100 * influence.effect:+.0f} points"'
-        return f'<span class="cd-word" {about}>{escape(influence.word)}</span>'
+        return f"{colour}{int(220 * abs(influence.effect) / strongest):02x}"
 
-    _flow(map(word, influences), right_to_left, "cd-influences")
+    shaded = [(influence, shade(influence)) for influence in influences]
+    st.html(render("syntax.html", "influences", shaded, right_to_left))
     top = sorted(influences, key=lambda influence: -abs(influence.effect))[:6]
-    _flow((_chip(each.word, f"\u200e{100 * each.effect:+.0f}") for each in top), right_to_left, "")
+    chips = [_Chip(each.word, f"\u200e{100 * each.effect:+.0f}") for each in top]
+    _show_chips(chips, right_to_left)
 
 
 def show_tokens(text: str, parse: Parse, language: Language) -> None:
     if language == "en":
-        chips = [_chip(token, dim=english.is_tag(token)) for token in english.normalise(text)]
+        chips = [_Chip(token, dim=english.is_tag(token)) for token in english.normalise(text)]
     else:
         chips = [
-            _chip(t.text, t.normal if t.normal != t.text else "", t.stop) for t in parse if t.normal
+            _Chip(t.text, t.normal if t.normal != t.text else "", t.stop) for t in parse if t.normal
         ]
-    _flow(chips, language == "ar", "cd-normalised")
+    _show_chips(chips, language == "ar", "cd-normalised")
 
 
 def show_tree(parse: Parse, language: Language, stop_words: bool) -> None:
@@ -61,7 +63,7 @@ def show_tree(parse: Parse, language: Language, stop_words: bool) -> None:
         (f"({c.pos}, {c.relation})", f"{c.text} · {parse[c.head].text}") for c in children
     )
     if pairs:
-        _flow((_chip(*pair) for pair in pairs), False, "cd-pairs")
+        _show_chips([_Chip(*pair) for pair in pairs], False, "cd-pairs")
     else:
         st.caption("No arc in this post joins two content words, so none counts.")
 

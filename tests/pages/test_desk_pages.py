@@ -78,21 +78,18 @@ def test_each_page_opens_by_its_url_on_a_server_just_started(
         expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
-def test_posts_stay_plain_text_and_arabic_reads_right_to_left(page, tmp_path):
+def test_posts_stay_plain_text_and_arabic_reads_right_to_left(page, url):
     arabic = "@demo_account ارتفع سعر الخبز بنسبة 40٪"
-    with dashboard(tmp_path) as url:
-        page.goto(url)
-        page.get_by_role("textbox", name="Posts, in English or Arabic").fill(f"{MARKUP}\n{arabic}")
-        page.get_by_role("button", name="Triage these posts").click()
-        for search, text, direction in (("urgent", MARKUP, "ltr"), ("الخبز", arabic, "rtl")):
-            page.get_by_role("textbox", name="Search").fill(search)
-            page.keyboard.press("Enter")
-            expect(page.locator(".cd-post .cd-text")).to_have_text(text)
-            expect(page.locator(".cd-post .cd-text")).to_have_css("direction", direction)
-            expect(page.locator(".cd-post .cd-text *")).to_have_count(0)
-        expect(
-            page.get_by_role("button", name="Download as CSV", include_hidden=True)
-        ).to_have_count(0)
+    page.goto(url)
+    page.get_by_role("textbox", name="Posts, in English or Arabic").fill(f"{MARKUP}\n{arabic}")
+    page.get_by_role("button", name="Triage these posts").click()
+    for search, text, direction in (("urgent", MARKUP, "ltr"), ("الخبز", arabic, "rtl")):
+        page.get_by_role("textbox", name="Search").fill(search)
+        page.keyboard.press("Enter")
+        expect(page.locator(".cd-post .cd-text")).to_have_text(text)
+        expect(page.locator(".cd-post .cd-text")).to_have_css("direction", direction)
+        expect(page.locator(".cd-post .cd-text *")).to_have_count(0)
+    expect(page.get_by_role("button", name="Download as CSV", include_hidden=True)).to_have_count(0)
 
 
 def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, tmp_path):

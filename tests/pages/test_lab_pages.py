@@ -48,72 +48,69 @@ def test_explain_works_without_the_papers_encoder_and_offers_to_fetch_it(
         expect(page.get_by_text("The top: more").first).to_be_attached()
 
 
-def test_explain_puts_the_papers_arabic_score_beside_the_desks(page, tmp_path):
-    with dashboard(tmp_path) as url:
-        page.goto(f"{url}/explain")
-        explain(page, "ارتفع سعر الخبز بنسبة 40٪")
-        expect(page.get_by_test_id("stMetric").nth(1)).to_contain_text(
-            re.compile(r"table 4, Run-3.*\d+%", re.S)
-        )
+def test_explain_puts_the_papers_arabic_score_beside_the_desks(page, url):
+    page.goto(f"{url}/explain")
+    explain(page, "ارتفع سعر الخبز بنسبة 40٪")
+    expect(page.get_by_test_id("stMetric").nth(1)).to_contain_text(
+        re.compile(r"table 4, Run-3.*\d+%", re.S)
+    )
 
 
-def test_the_map_shows_the_batch_lists_a_lasso_and_compares_three_searches(page, tmp_path):
-    with dashboard(tmp_path, env={"CLAIMDESK_DATASETS": str(tmp_path)}) as url:
-        page.goto(f"{url}/map")
-        page.get_by_role("button", name="Try the sample").click()
-        chart = page.get_by_test_id("stPlotlyChart").first
-        expect(chart.locator(".scatterlayer .point")).to_have_count(60)
-        expect(page.get_by_text("50 components keep")).to_be_visible()
-        page.wait_for_selector("[data-test-script-state=notRunning]")
+def test_the_map_shows_the_batch_lists_a_lasso_and_compares_three_searches(page, url):
+    page.goto(f"{url}/map")
+    page.get_by_role("button", name="Try the sample").click()
+    chart = page.get_by_test_id("stPlotlyChart").first
+    expect(chart.locator(".scatterlayer .point")).to_have_count(60)
+    expect(page.get_by_text("50 components keep")).to_be_visible()
+    page.wait_for_selector("[data-test-script-state=notRunning]")
 
-        box = chart.locator(".nsewdrag").bounding_box()
-        corners = [
-            (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
-            for x, y in ((0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99), (0.01, 0.02))
-        ]
-        page.mouse.move(*corners[0])
-        page.mouse.down()
-        for corner in corners[1:]:
-            page.mouse.move(*corner, steps=5)
-        page.mouse.up()
-        expect(page.get_by_text("60 posts in the lasso")).to_be_visible()
+    box = chart.locator(".nsewdrag").bounding_box()
+    corners = [
+        (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
+        for x, y in ((0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99), (0.01, 0.02))
+    ]
+    page.mouse.move(*corners[0])
+    page.mouse.down()
+    for corner in corners[1:]:
+        page.mouse.move(*corner, steps=5)
+    page.mouse.up()
+    expect(page.get_by_text("60 posts in the lasso")).to_be_visible()
 
-        page.get_by_text("Language", exact=True).first.click()
-        expect(chart).to_contain_text("Your posts: Arabic")
-        page.get_by_text("3D", exact=True).click()
-        expect(chart.locator("#scene")).to_be_attached()
+    page.get_by_text("Language", exact=True).first.click()
+    expect(chart).to_contain_text("Your posts: Arabic")
+    page.get_by_text("3D", exact=True).click()
+    expect(chart.locator("#scene")).to_be_attached()
 
-        page.get_by_role("tab", name="One post and its claims").click()
-        for search in ("KD-tree", "Cosine", "The desk's matcher"):
-            expect(page.get_by_role("heading", name=search)).to_be_visible()
-        expect(page.get_by_text("All three searches find")).to_be_visible()
+    page.get_by_role("tab", name="One post and its claims").click()
+    for search in ("KD-tree", "Cosine", "The desk's matcher"):
+        expect(page.get_by_role("heading", name=search)).to_be_visible()
+    expect(page.get_by_text("All three searches find")).to_be_visible()
 
 
-def test_ablations_answers_a_switch_and_saves_a_report_that_opens_offline(page, tmp_path):
-    with dashboard(tmp_path, env={"CLAIMDESK_DATASETS": str(tmp_path)}) as url:
-        page.goto(f"{url}/ablations")
-        for table in (3, 4, 5):
-            page.get_by_text(f"Table {table}:").click()
-            figure = f"{table_outcomes(table)[0].measured:.3f}"
-            expect(page.get_by_test_id("stPlotlyChart").filter(has_text=figure)).to_be_visible()
-        expect(page.get_by_text("Stand-ins:")).to_be_visible()
+def test_ablations_answers_a_switch_and_saves_a_report_that_opens_offline(page, url, tmp_path):
+    page.goto(f"{url}/ablations")
+    for table in (3, 4, 5):
+        page.get_by_text(f"Table {table}:").click()
+        figure = f"{table_outcomes(table)[0].measured:.3f}"
+        expect(page.get_by_test_id("stPlotlyChart").filter(has_text=figure)).to_be_visible()
+    expect(page.get_by_text("Stand-ins:")).to_be_visible()
 
-        page.get_by_role("tab", name="Switches").click()
-        page.get_by_text("Keep stop words").click()
-        expected = switches.effect_of(
-            Features(switches.BASELINE.embeddings, True, "pairs", stop_words=True)
-        )
-        expect(page.locator(".cd-sentence")).to_have_text(expected)
-        for tab, text in (
-            ("Inside a run", "Best on dev"),
-            ("Accuracy against speed", "times the speed"),
-            ("Train your own", "Training needs these data sets"),
-        ):
-            page.get_by_role("tab", name=tab).click()
-            expect(page.get_by_text(text)).to_be_visible()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Save the report").click()
-        download.value.save_as(tmp_path / "report.html")
+    page.get_by_role("tab", name="Switches").click()
+    page.get_by_text("Keep stop words").click()
+    expected = switches.effect_of(
+        Features(switches.BASELINE.embeddings, True, "pairs", stop_words=True)
+    )
+    expect(page.locator(".cd-sentence")).to_have_text(expected)
+    for tab, text in (
+        ("Inside a run", "Best on dev"),
+        ("Accuracy against speed", "times the speed"),
+        ("Train your own", "Training needs these data sets"),
+    ):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_text(text)).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save the report").click()
+    download.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".js-plotly-plot")).to_have_count(8)
     expect(page.get_by_text(expected)).to_be_visible()

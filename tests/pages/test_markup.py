@@ -1,0 +1,45 @@
+import base64
+import re
+from xml.etree import ElementTree
+
+from claimdesk import FactCheck, Match, Post, Result
+from claimdesk.lab.text.parses import Token
+from claimdesk.queue.brief import brief_html
+from pages.parts.markup import render
+from pages.parts.tree import tree_html
+
+MARKUP = "\"'><u onclick=x>Fares</u> rose &amp; {{ 7 * 7 }}\n  again"
+LINK = 'https://example.org/"><u>'
+CHECK = FactCheck(MARKUP, MARKUP, f"Title {MARKUP}", MARKUP, LINK, MARKUP, MARKUP)
+
+
+def test_every_field_of_a_card_stays_text(page):
+    match = Match(CHECK, 0.9, 0.1, "checked", (MARKUP,), (CHECK,))
+    result = Result(Post(1, MARKUP, MARKUP, MARKUP, MARKUP, "javascript:alert(1)"), "en")
+    page.set_content(
+        render("cards.html", "matches", [(match, [(MARKUP, "agrees")])])
+        + render("cards.html", "post", result, [(MARKUP, None)], [MARKUP], None)
+    )
+    assert page.locator("u, [onclick]").count() == 0
+    assert page.locator(".cd-text").all_text_contents() == [MARKUP, f"Title {MARKUP}", MARKUP]
+    assert [link.get_attribute("href") for link in page.locator("a").all()] == [LINK, LINK]
+
+
+def test_every_field_of_the_brief_stays_text(page, workspace):
+    workspace.desk.add([CHECK], "a sheet")
+    batch = workspace.save([MARKUP], "<u>Monday")
+    workspace.work(batch)
+    (entry,), (check,) = workspace.queue(batch).entries, workspace.desk.library.fact_checks()
+    workspace.decisions().note(entry.key, MARKUP)
+    workspace.decisions().judge_match(entry.key, [check.key], True)
+    page.set_content(brief_html(workspace.store.batch(batch), workspace.queue(batch)).decode())
+    assert page.locator("u, [onclick]").count() == 0
+    assert page.locator("article p[dir]").all_text_contents() == [MARKUP, f"Note: {MARKUP}", MARKUP]
+    assert "<u>Monday" in page.locator("h1 + p").inner_text()
+
+
+def test_a_tree_is_valid_svg_whatever_its_words():
+    parse = [Token(text, text, "X", "dep", 0, False) for text in ("rose\x07", "&", "<")]
+    image = re.search('base64,([^"]+)', tree_html(parse, [], False))[1]
+    labels = {element.text for element in ElementTree.fromstring(base64.b64decode(image))}
+    assert {"&", "<", "rose"} <= labels
