@@ -39,7 +39,7 @@ def test_every_field_of_the_brief_stays_text(page, workspace):
 
 
 def test_a_tree_is_valid_svg_whatever_its_words():
-    parse = [Token(text, text, "X", "dep", 0, False) for text in ("rose\x07", "&", "<")]
+    parse = [Token(text, text, "X", 0, "dep") for text in ("rose\x07", "&", "<")]
     image = re.search('base64,([^"]+)', tree_html(parse, [], False))[1]
     labels = {element.text for element in ElementTree.fromstring(base64.b64decode(image))}
     assert {"&", "<", "rose"} <= labels
