@@ -44,6 +44,7 @@ def install(source: str | None, folder: Path, lowest: bool) -> Path:
     venv.create(folder / "venv", with_pip=True)
     pip = [str(folder / "venv/bin/pip"), "install", "--quiet", "--no-compile"]
     subprocess.run([*pip, source, *(lowest_versions(checkout) if lowest else [])], check=True)
+    say("Installed: " + " ".join(subprocess.check_output([pip[0], "freeze"], text=True).split()))
     return folder / "venv/bin/claimdesk"
 
 
