@@ -4,13 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from claimdesk.desk.workspace import OWN_CHECKS
-from claimdesk.formats.exports.claimreview import claim_reviews
+from claimdesk.desk.shared import FEWEST_OF_EACH, Decisions, Proposal, shared_workspace
 from claimdesk.plurals import plural
-from claimdesk.queue.decisions import Decisions
-from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
-from claimdesk.queue.misses import Review
-from claimdesk.sources.background import shared_workspace
 from pages.parts.access import ask_for_name
 from pages.parts.acting import act, show_refusal, undo_button
 from pages.parts.cards import show_post, table_text
@@ -29,7 +24,7 @@ def show_history() -> None:
         {
             "When": step.at[:19].replace("T", " "),
             "Who": step.who,
-            "What": step.what + " (undone)" * step.undone,
+            "What": f"{step.what} (undone)" if step.undone else step.what,
             "Claim": table_text(step.text or ""),
         }
         for step in steps
@@ -50,10 +45,10 @@ def show_history() -> None:
             on_click=act,
             args=[workspace, None, change],
         )
-        if checks := workspace.desk.library.fact_checks(OWN_CHECKS):
+        if checks := workspace.own_checks():
             st.download_button(
                 f"ClaimReview of the finished checks ({len(checks):,})",
-                partial(claim_reviews, checks),
+                workspace.claim_reviews,
                 "claimreview.json",
                 "application/ld+json",
                 on_click="ignore",
@@ -98,6 +93,10 @@ def show_learning() -> None:
             st.success(f"The {ranker.capitalize()} ranker is refitted to this desk.")
             arguments = [workspace, None, partial(revert, ranker)]
             st.button("Revert", f"revert_{ranker}", on_click=act, args=arguments)
+    for ranker in workspace.learning().lapsed():
+        st.info(
+            f"The {ranker.capitalize()} ranker has changed since it was refitted. Refit it again."
+        )
     if st.button("Refit on the decisions"):
         with st.spinner("Refitting…"):
             st.session_state["proposals"] = workspace, workspace.learning().proposals()
@@ -113,8 +112,8 @@ def show_misses() -> None:
     if opened is None:
         ask_for_batch()
         return
-    review = partial(Review, opened.saved.id, opened.batch)
-    state = review(workspace.decisions())
+    review = partial(workspace.review, opened.saved.id, opened.batch)
+    state = review()
     st.caption(
         f"{len(state.low_ranked):,} posts of the open batch were not marked check-worthy. Judge "
         "some, drawn at random, to estimate how many should have been."

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from claimdesk.desk.shared import shared_workspace
 from claimdesk.files import limits
 from claimdesk.lab.influence import MOST_WORDS, Influence, word_influences
 from claimdesk.lab.profiles import class_profiles, profile
@@ -10,7 +11,6 @@ from claimdesk.lab.text.parses import Language, Parse
 from claimdesk.lab.trained import SHIPPED_RUNS, paper_model
 from claimdesk.lab.worthiness.features import Corpus
 from claimdesk.results import Result
-from claimdesk.sources.background import shared_workspace
 from claimdesk.text.language import is_right_to_left, language_name
 from pages.parts import syntax
 from pages.parts.fetching import paper_model_is_ready, parser_is_ready

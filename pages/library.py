@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from claimdesk.formats.factchecks import read_fact_checks
+from claimdesk import FactCheck, read_fact_checks
+from claimdesk.desk.shared import COLLECTIONS, shared_desk, shared_imports
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
-from claimdesk.records import FactCheck
-from claimdesk.sources.background import shared_desk, shared_imports
-from claimdesk.sources.collections import COLLECTIONS
 from claimdesk.text.verdicts import RATINGS
+from pages.parts.acting import notice_restore
 from pages.parts.cards import show_fact_check, show_matches, table_text
 from pages.parts.frame import literal, progress_bar, refusals
 from pages.parts.imports import show_imports
@@ -90,9 +89,7 @@ def add() -> None:
     read = take_file(label, FACT_CHECKS, read_fact_checks)
     if read and st.button(f"Add {plural(len(read.checks), 'fact-check')}", type="primary"):
         with progress_bar("Indexing") as progress:
-            st.session_state["library_news"] = str(
-                desk.add(read.checks, read.report.name, progress)
-            )
+            st.session_state["library_news"] = str(desk.add_file(read, progress))
         st.rerun()
     st.subheader("Public collections", anchor=False)
     for name, collection in COLLECTIONS.items():
@@ -113,22 +110,38 @@ def list_sources() -> None:
             st.text(source, width="stretch")
             st.text(plural(count, "fact-check"))
             with st.popover("Remove", key=f"ask_{source}"):
-                if st.button(f"Remove these {count:,} for good", key=f"remove_{source}"):
-                    st.session_state["library_news"] = (
-                        f"Removed {plural(desk.library.remove([source]), 'fact-check')}."
-                    )
+                if st.button("Remove this source for good", key=f"remove_{source}"):
+                    st.session_state["library_news"] = desk.remove([source])
                     st.rerun()
 
 
+def list_corrections() -> None:
+    rows = [
+        {
+            "When": correction.at[:16].replace("T", " "),
+            "By": correction.by,
+            "Claim": table_text(correction.after.claim),
+            "What changed": table_text("; ".join(correction.changes)),
+        }
+        for correction in desk.library.corrections()
+    ]
+    if rows:
+        wide = st.column_config.TextColumn(width=440)
+        st.dataframe(rows, hide_index=True, column_config={"Claim": wide, "What changed": wide})
+    else:
+        st.info("Nothing has been corrected. To correct a sheet, edit it and add it again.")
+
+
+notice_restore()
 sources = desk.library.sources()
 st.title("Library", anchor=False)
-st.caption(f"Posts are matched against these {sum(sources.values()):,} fact-checks.")
+st.caption(f"Posts are matched against these {len(desk.library):,} fact-checks.")
 with st.container():
     show_imports()
     if news := st.session_state.pop("library_news", None):
         st.success(literal(news))
-holdings, adding, removing = st.tabs(
-    ["Fact-checks", "Add", "Sources"], default="Fact-checks" if sources else "Add"
+holdings, adding, removing, history = st.tabs(
+    ["Fact-checks", "Add", "Sources", "History"], default="Fact-checks" if sources else "Add"
 )
 with holdings, refusals():
     if sources:
@@ -139,4 +152,9 @@ with adding, refusals():
     add()
 with removing, refusals():
     list_sources()
-    st.caption("Each file or collection that you add is one source.")
+    st.caption(
+        "Each file or collection that you add is one source. A fact-check stays as long as any "
+        "source holds it."
+    )
+with history, refusals():
+    list_corrections()

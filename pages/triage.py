@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from claimdesk.formats.posts.reader import paste_posts, read_posts
+from claimdesk import paste_posts, read_posts
+from claimdesk.desk.shared import shared_desk, shared_imports
 from claimdesk.formats.tables.columns import POSTS
 from claimdesk.plurals import plural
-from claimdesk.sources.background import shared_desk, shared_imports
 from pages.parts import results
 from pages.parts.acting import show_refusal
 from pages.parts.batches import saved_batches, show_work
@@ -59,8 +59,9 @@ def show_results(opened: OpenBatch) -> None:
     if view == "Claims":
         show_queue(opened)
         return
-    results.show_summary(opened.batch)
-    if shown := results.filtered(opened):
+    queue = opened.decided()
+    results.show_summary(queue.batch)
+    if shown := results.filtered(opened, queue):
         results.show_detail(opened, results.selected_in_table(opened, shown))
     else:
         st.info("No post passes these filters. Clear one of them.")

@@ -21,9 +21,21 @@ class StoreError(ClaimdeskError):
     """The user's stored data cannot be read or written."""
 
 
+class DamagedError(StoreError):
+    """A stored file's content is not what was written."""
+
+
+class DiskFullError(StoreError):
+    """There is no room for a change."""
+
+
 class ClusterError(ClaimdeskError):
     """A Ray cluster cannot be reached, or its work failed."""
 
 
 class ConflictError(ClaimdeskError):
     """Someone else changed the same thing first."""
+
+
+class BusyError(ClaimdeskError):
+    """The desk is being restored, or is too busy to be."""

@@ -48,9 +48,9 @@ class FactCheck:
     publisher: str | None = None
     date: str | None = None
     source: str = ""
-    """The import that it came with."""
+    """The import that it came with. Others may hold it too."""
     key: str = ""
-    """Unique in a library, which assigns it."""
+    """Unique in a library, which assigns it. A correction does not change it."""
 
     @property
     def rating(self) -> Rating | None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -15,6 +15,8 @@ from claimdesk.text.cleaning import wording, words
 from claimdesk.text.language import UNDETERMINED
 
 _NEAR_THE_TOP = 0.1
+KEPT_MATCHES = 5
+"""How many matches a saved post, and a claim, keep."""
 
 Status = Literal["new", "possible", "checked"]
 STATUSES: tuple[Status, ...] = ("new", "possible", "checked")
@@ -23,6 +25,8 @@ STATUS_NAMES: dict[Status, str] = {
     "possible": "Possible match",
     "checked": "Already checked",
 }
+Judgement = Literal["confirmed", "rejected"]
+_STATUS_WHEN: dict[Judgement | None, Status] = {"confirmed": "checked", "rejected": "new"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +41,54 @@ class Match:
     warnings: tuple[str, ...] = ()
     also: tuple[FactCheck, ...] = ()
     """Other fact-checks of the same claim."""
+    judgement: Judgement | None = None
+    """What an analyst said of it."""
+
+    @property
+    def keys(self) -> list[str]:
+        """Of all its fact-checks."""
+        return [check.key for check in (self.fact_check, *self.also)]
+
+    def judged(self, judgements: Mapping[str, Judgement]) -> "Match":
+        """With what analysts said, by key, of any of its fact-checks."""
+        said = next((judgements[key] for key in self.keys if key in judgements), None)
+        match = replace(self, judgement=said)
+        return replace(match, status=status_of([match]))
 
     def record(self) -> dict[str, object]:
-        return self.fact_check.record() | {
+        record = self.fact_check.record() | {
             "score": round(self.score, 6),
             "distance": round(self.distance, 4),
             "warnings": list(self.warnings),
             "also": [other.record() for other in self.also],
         }
+        if self.judgement:
+            record["judgement"] = self.judgement
+        return record
+
+
+def status_of(matches: Iterable[Match]) -> Status:
+    """The status of a post or a claim: that of its strongest match.
+
+    An analyst's judgement of a match overrules the matcher's.
+    """
+    found = {_STATUS_WHEN.get(match.judgement, match.status) for match in matches}
+    if "checked" in found:
+        return "checked"
+    return "possible" if "possible" in found else "new"
+
+
+def _strength(match: Match) -> tuple[int, bool, float]:
+    return STATUSES.index(match.status), match.judgement is not None, match.score
+
+
+def deciding_first(matches: Sequence[Match]) -> tuple[Match, ...]:
+    """With the first match that gives their status moved to the front."""
+    status = status_of(matches)
+    for place, match in enumerate(matches):
+        if match.status == status:
+            return (match, *matches[:place], *matches[place + 1 :])
+    return tuple(matches)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +103,7 @@ class Result:
     """Whether the score reaches its model's threshold."""
     model: str | None = None
     matches: tuple[Match, ...] | None = None
+    """The one that decides the status first, and then the closest."""
     group: str | None = None
     truncated: bool = False
     folded: str = field(default="", repr=False, compare=False)
@@ -86,9 +131,12 @@ class Result:
 
     @property
     def status(self) -> Status | None:
-        if self.matches is None:
-            return None
-        return STATUSES[max((STATUSES.index(match.status) for match in self.matches), default=0)]
+        return None if self.matches is None else status_of(self.matches)
+
+    @property
+    def judgement(self) -> Judgement | None:
+        """What an analyst said of its first match."""
+        return self.matches[0].judgement if self.matches else None
 
     def record(self) -> dict[str, object]:
         post = self.post.record()
@@ -113,6 +161,8 @@ class Group:
     @cached_property
     def lead(self) -> Result:
         """The clearest post: near the top score, the most repeated, and then the widest read."""
+        if self.size == 1:
+            return self.results[0]
         least = (self.results[0].score or 0) - _NEAR_THE_TOP
         near = [result for result in self.results if (result.score or 0) >= least]
         copies = Counter(result.folded or folded_text(result.text) for result in near)
@@ -120,6 +170,48 @@ class Group:
             near,
             key=lambda r: (-copies[r.folded or folded_text(r.text)], -(r.post.reach or 0)),
         )
+
+    @cached_property
+    def matches(self) -> tuple[Match, ...]:
+        """Those that are at least possible, or that an analyst judged. The strongest first.
+
+        Only the lead can make it `checked`, or a large group would be sure to match something.
+        """
+        found: dict[str, Match] = {}
+        for result in (self.lead, *self.results):
+            for match in result.matches or ():
+                if match.judgement or (match.status != "new" and result is self.lead):
+                    found.setdefault(match.fact_check.key, match)
+                elif match.status != "new" and match.fact_check.key not in found:
+                    found[match.fact_check.key] = replace(match, status="possible")
+        strongest = sorted(found.values(), key=_strength, reverse=True)
+        return tuple(m for place, m in enumerate(strongest) if place < KEPT_MATCHES or m.judgement)
+
+    @property
+    def status(self) -> Status | None:
+        """None if its posts were not matched."""
+        return None if self.lead.matches is None else status_of(self.matches)
+
+    def judged(
+        self, judgements: Mapping[str, Judgement], checks: Mapping[str, FactCheck]
+    ) -> "Group":
+        """With what analysts said of fact-checks, by key. `checks` is the library.
+
+        A judgement is about the claim, so each of its posts then has the claim's status.
+        """
+        own = [[m.judged(judgements) for m in result.matches or ()] for result in self.results]
+        listed = {key for matches in own for match in matches for key in match.keys}
+        own[0] += [
+            Match(checks[key], 1.0, 0.0).judged(judgements)
+            for key, said in sorted(judgements.items())
+            if said == "confirmed" and key in checks and key not in listed
+        ]
+        pairs = list(zip(self.results, own, strict=True))
+        claim = Group(self.key, tuple(replace(r, matches=tuple(found)) for r, found in pairs))
+        if not any(match.judgement for match in claim.matches):
+            return self
+        shared = (replace(r, matches=_as_claim(found, claim.matches)) for r, found in pairs)
+        return Group(self.key, tuple(shared))
 
     @cached_property
     def reach(self) -> int | None:
@@ -133,6 +225,14 @@ class Group:
     @property
     def score(self) -> float | None:
         return self.results[0].score
+
+
+def _as_claim(own: Sequence[Match], claim: Sequence[Match]) -> tuple[Match, ...]:
+    """A claim's matches as those of one of its posts, with the post's own figures and warnings."""
+    left = {match.fact_check.key: match for match in own}
+    shared = [replace(left.pop(m.fact_check.key, m), status=m.status) for m in claim]
+    distant = [match for match in left.values() if match.status == "new"]
+    return tuple(shared + distant)[: max(KEPT_MATCHES, len(shared))]
 
 
 def folded_text(text: str) -> str:
@@ -184,7 +284,7 @@ class Batch:
         for result in self.results:
             members.setdefault(result.group or group_key(result.text), []).append(result)
         groups = (Group(key, tuple(results)) for key, results in members.items())
-        return [group for group in groups if status in (None, group.lead.status)]
+        return [group for group in groups if status is None or group.status == status]
 
     def filter(
         self,

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from claimdesk import ClaimdeskError
 from claimdesk.access import SignIn
-from claimdesk.errors import ClaimdeskError
-from claimdesk.queue.decisions import system_user
+from claimdesk.desk.shared import shared_workspace
 from pages.parts.frame import literal
 
 
@@ -40,14 +40,14 @@ def analyst() -> str:
         if not _is_allowed(sign_in):
             raise ClaimdeskError("You may not use this desk.")
         return str(st.user["email"])
-    return str(st.session_state.get("analyst", "")).strip() or system_user()
+    return str(st.session_state.get("analyst", "")).strip() or shared_workspace().decisions().who
 
 
 def ask_for_name() -> None:
     if SignIn.in_force() is None:
         st.text_input(
             "Your name, for the history",
-            placeholder=system_user(),
+            placeholder=shared_workspace().decisions().who,
             max_chars=60,
             key="analyst",
             persist_state="session",

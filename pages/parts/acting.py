@@ -1,12 +1,12 @@
 """Making a change from a button, and saying what came of it."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import streamlit as st
 
-from claimdesk.desk.workspace import Workspace
-from claimdesk.errors import ClaimdeskError
-from claimdesk.queue.decisions import Decisions
+from claimdesk import ClaimdeskError, Workspace
+from claimdesk.desk.shared import Decisions, shared_workspace
 from pages.parts.access import analyst
 from pages.parts.frame import literal
 
@@ -16,12 +16,32 @@ def _own_steps(workspace: Workspace) -> list[int]:
     return steps
 
 
+def as_shown(workspace: Workspace) -> AbstractContextManager[None]:
+    """Refuses if the desk was restored since the page was drawn."""
+    shown = st.session_state.get("last_restore") if workspace is shared_workspace() else None
+    return workspace.in_use(shown)
+
+
+def notice_restore() -> None:
+    """After a restore, start the page again: what was open, and what was clicked, are gone."""
+    workspace = shared_workspace()
+    last = workspace.last_restore
+    if st.session_state.setdefault("last_restore", last) != last:
+        st.session_state["last_restore"], st.session_state["restored"] = last, True
+        _own_steps(workspace).clear()
+        st.session_state.pop("proposals", None)
+        st.rerun()
+    if st.session_state.pop("restored", False):
+        st.warning("The desk was restored from a backup. This page now shows what that holds.")
+
+
 def act(
     workspace: Workspace, seen: int | None, change: Callable[[Decisions], object], typed: str = ""
 ) -> None:
     """A callback. `seen` is the step that the page showed; `typed` is given back on a refusal."""
     try:
-        step = change(workspace.decisions(analyst(), seen))
+        with as_shown(workspace):
+            step = change(workspace.decisions(analyst(), seen))
     except ClaimdeskError as error:
         lost = st.session_state.get(typed) if typed else None
         st.session_state["refused"] = f"{error} You wrote: {lost}" if lost else str(error)

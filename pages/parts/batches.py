@@ -1,14 +1,11 @@
 """The saved batches, and the state of the work on the open one."""
 
-from functools import partial
-
 import streamlit as st
 
+from claimdesk.desk.shared import SavedBatch, shared_workspace
 from claimdesk.plurals import plural
-from claimdesk.sources.background import shared_workspace
-from claimdesk.store.batches import SavedBatch
-from pages.parts.acting import act
-from pages.parts.frame import literal, refusals
+from pages.parts.acting import act, as_shown
+from pages.parts.frame import literal, progress_text, refusals
 from pages.parts.session import OpenBatch, close_batch, show_batch
 
 
@@ -29,11 +26,13 @@ def saved_batches(opened: OpenBatch | None) -> None:
         with st.form(f"rename{number}", border=False):
             name = st.text_input("Name", batches[number].name, max_chars=200)
             if st.form_submit_button("Rename"):
-                workspace.store.rename(number, name)
+                with as_shown(workspace):
+                    workspace.store.rename(number, name)
                 st.rerun()
         sure = st.checkbox("Delete it and its posts for good", key=f"sure{number}")
         if st.button("Delete", disabled=not sure):
-            workspace.store.delete(number)
+            with as_shown(workspace), st.spinner("Deleting…"):
+                workspace.store.delete(number)
             if opened and not opened.is_sample and opened.saved.id == number:
                 close_batch()
             st.rerun()
@@ -76,16 +75,23 @@ def _progress(opened: OpenBatch) -> None:
     ):
         st.rerun()
     workspace.keep_up(number)
-    task = (
-        "Matching against the changed library"
-        if saved.library_revision is not None
-        else "Reading posts"
-    )
+    if saved.library_revision is None:
+        task = "Reading posts"
+    elif workspace.is_outdated(saved):
+        task = "Scoring again with the new models"
+    else:
+        task = "Matching against the changed library"
     done = saved.done if saved.done < saved.size else 0
     with st.container(horizontal=True, vertical_alignment="center"):
         text = f"{task}: {done:,} of {saved.size:,}{_time_left(saved.seconds_left)}"
-        st.progress(done / max(saved.size, 1), text)
+        step = workspace.jobs.steps.get(number)
+        if step and step[0] != "Reading posts" and step[1] < step[2]:
+            st.progress(*progress_text(*step))
+        else:
+            st.progress(done / max(saved.size, 1), text)
         if st.button("Show the latest", disabled=done <= len(opened.batch)):
             show_batch(workspace, number)
             st.rerun()
-        st.button("Cancel", on_click=partial(workspace.store.cancel, number))
+        st.button(
+            "Cancel", on_click=act, args=[workspace, None, lambda _: workspace.store.cancel(number)]
+        )

@@ -8,11 +8,9 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from claimdesk import FactCheck, Match
+from claimdesk.desk.shared import UNDECIDED, Decisions, Entry
 from claimdesk.plurals import plural
-from claimdesk.queue.claims import UNDECIDED, Entry
-from claimdesk.queue.decisions import Decisions
-from claimdesk.records import FactCheck
-from claimdesk.results import Match
 from pages.parts import colours
 from pages.parts.acting import act
 from pages.parts.cards import show_claim_card, show_matches, table_text
@@ -22,8 +20,7 @@ from pages.parts.session import OpenBatch
 
 def _match(opened: OpenBatch, entry: Entry, match: Match, seen: int, first: bool) -> None:
     show_matches([match], entry.group.lead.text)
-    keys = [check.key for check in (match.fact_check, *match.also)]
-    judged = entry.judgement(match)
+    keys, judged = match.keys, match.judgement
     choices = [("Same claim", True, "M"), ("Not the same", False, "X")]
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, right, shortcut in [("Take that back", None, "")] if judged else choices:
@@ -95,30 +92,33 @@ def _over_time(opened: OpenBatch, entry: Entry, seen: int) -> None:
 
 
 def _finish(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    keys = {name: f"finish_{name}_{entry.key}" for name in ("claim", "verdict", "title", "url")}
-    keys["publisher"] = "publisher"
+    own = opened.queue.checks.get(entry.own_check or "")
+    shown = own or FactCheck(entry.group.lead.text)
+    fields = ("claim", "verdict", "title", "url")
+    keys = {name: f"finish_{name}_{entry.key}_{hash(shown)}" for name in fields}
+    keys["publisher"] = f"publisher_{hash(own)}" if own else "publisher"
 
     def finish(decisions: Decisions) -> None:
         typed: dict[str, Any] = {n: st.session_state[k].strip() or None for n, k in keys.items()}
         check = FactCheck(typed.pop("claim") or "", date=str(date.today()), **typed)
         opened.workspace.finish(entry.key, check, decisions)
-        st.toast("Added to the library. Its ClaimReview is on the Decisions page.")
+        st.toast("It is in the library. Its ClaimReview is on the Decisions page.")
 
     with st.form(f"finish_{entry.key}", border=False):
-        st.text_area(
-            "The claim, as you checked it", entry.group.lead.text, height=70, key=keys["claim"]
-        )
+        st.text_area("The claim, as you checked it", shown.claim, height=70, key=keys["claim"])
         with st.container(horizontal=True):
-            st.text_input("Verdict", placeholder="False", key=keys["verdict"])
-            st.text_input("Publisher", key=keys["publisher"], persist_state="session")
+            st.text_input("Verdict", shown.verdict or "", placeholder="False", key=keys["verdict"])
+            st.text_input(
+                "Publisher", shown.publisher or "", key=keys["publisher"], persist_state="session"
+            )
         with st.container(horizontal=True):
-            st.text_input("Title", key=keys["title"])
-            st.text_input("Link", key=keys["url"])
+            st.text_input("Title", shown.title or "", key=keys["title"])
+            st.text_input("Link", shown.url or "", key=keys["url"])
         st.form_submit_button(
-            "Add to the library",
+            "Correct the check" if own else "Add to the library",
             type="primary",
             on_click=act,
-            args=(opened.workspace, seen, finish),
+            args=(opened.workspace, seen, finish, keys["verdict"]),
         )
 
 
@@ -140,9 +140,10 @@ _VIEWS = {
 
 
 def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    show_claim_card(
-        entry, entry.badges + [f"Decision: {entry.decision}"] * (entry.decision != UNDECIDED)
-    )
+    badges = entry.badges
+    if entry.decision != UNDECIDED:
+        badges.append(f"Decision: {entry.decision}")
+    show_claim_card(entry, badges)
     with st.container():
         for match in entry.matches[:1]:
             _match(opened, entry, match, seen, first=True)

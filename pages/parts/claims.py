@@ -7,9 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from claimdesk.queue.brief import brief_html
-from claimdesk.queue.claims import BADGES, UNDECIDED, Entry, Queue, Weights
-from claimdesk.queue.decisions import Decision, Decisions
+from claimdesk.desk.shared import BADGES, UNDECIDED, Decision, Decisions, Entry, Queue, Weights
 from claimdesk.results import STATUS_NAMES
 from claimdesk.text.language import language_name
 from pages.parts.acting import act, undo_button
@@ -21,6 +19,7 @@ from pages.parts.session import OpenBatch
 _DECISIONS = {UNDECIDED: "Undecided", "check": "To check", "skip": "Skipped", "done": "Done"}
 # Streamlit wraps text in rows above 64 pixels.
 _TALL_ROW = 65
+_WIDTHS = {"Reach": 60, "Signs": 150}
 _KEYS: dict[Decision, str] = {"check": "Y", "skip": "S", "done": "D"}
 
 
@@ -69,7 +68,7 @@ def _listed(opened: OpenBatch, queue: Queue) -> list[Entry]:
         weights = _weights()
         st.download_button(
             "Morning brief",
-            partial(brief_html, opened.saved, queue, weights),
+            partial(opened.workspace.brief, opened.saved.id, queue, weights),
             "claimdesk-brief.html",
             "text/html",
             on_click="ignore",
@@ -175,13 +174,11 @@ def show_queue(opened: OpenBatch) -> None:
         column_config={
             "": column.TextColumn(width=28),
             "Score": column.NumberColumn(format="%.0f%%", width=55),
-            "Claim": column.TextColumn(
-                width=550 - 60 * ("Reach" in table) - 150 * ("Signs" in table)
-            ),
+            "Claim": column.TextColumn(width=550 - sum(_WIDTHS[n] for n in _WIDTHS if n in table)),
             "Posts": column.NumberColumn(width=52),
-            "Reach": column.NumberColumn(format="compact", width=60),
+            "Reach": column.NumberColumn(format="compact", width=_WIDTHS["Reach"]),
             "Signs": column.MultiselectColumn(
-                options=BADGES, color=["#bcdcf5", "#fbdc94", "#fbc9b5"], width=150
+                options=BADGES, color=["#bcdcf5", "#fbdc94", "#fbc9b5"], width=_WIDTHS["Signs"]
             ),
         },
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from claimdesk.sources.background import shared_imports
+from claimdesk.desk.shared import shared_imports
 from pages.parts.frame import literal, progress_text
 
 

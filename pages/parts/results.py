@@ -9,6 +9,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from claimdesk.desk.shared import Queue
 from claimdesk.formats.exports.records import EXPORTS, Export
 from claimdesk.results import STATUS_NAMES, Batch, Result
 from claimdesk.text.language import language_name
@@ -61,7 +62,7 @@ def _histogram(batch: Batch) -> alt.Chart:
     return chart
 
 
-def filtered(opened: OpenBatch) -> Batch:
+def filtered(opened: OpenBatch, queue: Queue) -> Batch:
     """The filter widgets and the downloads, and the results that pass."""
 
     def choose(label: str, names: Mapping[Any, str]) -> list[str]:
@@ -101,7 +102,7 @@ def filtered(opened: OpenBatch) -> Batch:
             persist_state="session",
             width=160,
         )
-        shown = opened.batch.filter(search, statuses, languages, ratings, least / 100)
+        shown = queue.batch.filter(search, statuses, languages, ratings, least / 100)
         with st.popover("Download", icon=":material/download:", disabled=not shown):
             st.caption(f"The {len(shown):,} posts that pass the filters")
             for ending, export in EXPORTS.items():
@@ -118,8 +119,7 @@ def filtered(opened: OpenBatch) -> Batch:
 
 
 def _exported(export: Export, opened: OpenBatch, shown: Batch) -> bytes:
-    queue = opened.queue.decided(opened.workspace.decisions().facts())
-    return export.to_bytes(queue.records(shown))
+    return export.to_bytes(opened.decided().records(shown))
 
 
 def _rows(results: Iterable[Result]) -> pd.DataFrame:
@@ -133,12 +133,14 @@ def _rows(results: Iterable[Result]) -> pd.DataFrame:
                 "Post": table_text(result.text),
                 "Language": language_name(result.language),
                 "Status": [STATUS_NAMES[result.status or "new"]],
+                "Judgement": result.judgement and f"Match {result.judgement}",
                 "Best match": close and table_text(close.fact_check.claim),
                 "Verdict": close and table_text(close.fact_check.verdict or close.fact_check.label),
                 "Distance": result.best and result.best.distance,
             }
         )
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    return table if table["Judgement"].any() else table.drop(columns="Judgement")
 
 
 def selected_in_table(opened: OpenBatch, passing: Batch) -> Result:
@@ -172,6 +174,7 @@ def selected_in_table(opened: OpenBatch, passing: Batch) -> Result:
                 color=["#bcdcf5", "#fbdc94", "#a6e3cf"],
                 width=130,
             ),
+            "Judgement": column.TextColumn(width=115, help="What an analyst said of its match"),
             "Best match": column.TextColumn(width=260),
             "Verdict": column.TextColumn(width=110),
             "Distance": column.NumberColumn(
@@ -200,16 +203,21 @@ def show_detail(opened: OpenBatch, result: Result) -> None:
         st.subheader("Its fact-checks", anchor=False)
         matches = result.matches or ()
         close = [match for match in matches if match.status != "new"]
-        distant = [match for match in matches if match.status == "new"]
+        rejected = [match for match in matches if match.judgement == "rejected"]
+        distant = [match for match in matches if match.status == "new" and not match.judgement]
         show_matches(close, result.text)
         if close:
             st.caption("Words in blue are in both. Underlined words differ.")
-        else:
+        elif not rejected:
             st.caption(
                 "Nothing in the library is close to this post."
                 if matches
                 else "There was nothing to compare it with."
             )
+        if rejected:
+            with st.expander("Rejected by an analyst as not the same claim"):
+                show_matches(rejected)
         if distant:
-            with st.expander("Nearest, but probably about something else", expanded=not close):
+            expanded = not close and not rejected
+            with st.expander("Nearest, but probably about something else", expanded=expanded):
                 show_matches(distant)

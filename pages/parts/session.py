@@ -9,16 +9,11 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
-from claimdesk.desk.desk import Desk
-from claimdesk.desk.workspace import Workspace
+from claimdesk import Batch, Desk, Workspace
+from claimdesk.desk.shared import Queue, Report, SavedBatch, sample_workspace, shared_workspace
 from claimdesk.errors import InputError
 from claimdesk.formats.posts.reader import Posts
-from claimdesk.formats.tables.table import Report
-from claimdesk.queue.claims import Queue
-from claimdesk.results import Batch
-from claimdesk.sources.background import shared_desk, shared_workspace
-from claimdesk.store.batches import SavedBatch
-from claimdesk.store.library import Library
+from pages.parts.acting import notice_restore
 from pages.parts.frame import progress_bar
 
 # A few posts are done within this time, and then show with no progress bar.
@@ -38,9 +33,14 @@ class OpenBatch:
 
     @classmethod
     def read(cls, workspace: Workspace, number: int) -> "OpenBatch":
-        saved, version = workspace.store.batch(number), workspace.version(number)
-        report = workspace.store.report(number)
-        return cls(workspace, saved, version, report, workspace.queue(number, decided=False))
+        with workspace.in_use():
+            saved, version = workspace.store.batch(number), workspace.version(number)
+            report = workspace.store.report(number)
+            return cls(workspace, saved, version, report, workspace.queue(number, decided=False))
+
+    def decided(self) -> Queue:
+        """With the decisions and judgements that hold now."""
+        return self.queue.decided(self.workspace.decisions().facts())
 
     @property
     def key(self) -> str:
@@ -85,6 +85,7 @@ def close_batch() -> None:
 
 def open_batch() -> OpenBatch | None:
     """Up to date with the store. Its number is in the address, so that a reload finds it again."""
+    notice_restore()
     opened: OpenBatch | None = st.session_state.get("open_batch")
     asked = st.query_params.get("batch", "")
     if opened is None and not (asked.isdecimal() and len(asked) < 19):
@@ -98,6 +99,10 @@ def open_batch() -> OpenBatch | None:
     except InputError as error:
         close_batch()
         st.warning(str(error))
+        return None
+    if opened and opened.saved.created != now.created:
+        # After a restore, its number is another batch's.
+        close_batch()
         return None
     if opened is None or opened.is_behind(now) or opened.version != workspace.version(number):
         show_batch(workspace, number)
@@ -113,8 +118,10 @@ def triage(posts: Posts, workspace: Workspace | None = None) -> None:
     """Save the posts, start the work on them, and show what there is."""
     workspace = workspace or shared_workspace()
     with st.spinner("Saving the posts…"):
-        number = workspace.save(posts)
-        workspace.start(number).join(_BRIEF_SECONDS)
+        with workspace.in_use():
+            number = workspace.save(posts)
+            thread = workspace.start(number)
+        thread.join(_BRIEF_SECONDS)
     show_batch(workspace, number)
     st.rerun()
 
@@ -122,13 +129,8 @@ def triage(posts: Posts, workspace: Workspace | None = None) -> None:
 def triage_sample() -> None:
     """In a desk of its own, which goes when the visitor does."""
     with progress_bar("Opening the sample") as progress:
-        fictional, posts = shared_desk().sample(progress)
         folder = st.session_state.setdefault("sample_folder", TemporaryDirectory())
-        library = Library(Path(folder.name) / uuid.uuid4().hex / "library.sqlite")
-        workspace = Workspace(Desk(library, fictional.encoders, fictional.ranker))
-        workspace.desk.add(fictional.library.fact_checks(), "fictional sample", progress)
-        number = workspace.save(posts)
-        workspace.work(number, progress)
+        workspace, number = sample_workspace(Path(folder.name), progress)
     show_batch(workspace, number)
     st.rerun()
 

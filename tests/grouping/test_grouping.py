@@ -1,5 +1,6 @@
 from claimdesk.encoders.reading import Reading
 from claimdesk.grouping.grouper import Grouper
+from claimdesk.matching.comparison import ShippedComparison
 
 CLAIMS = [
     [
@@ -26,7 +27,10 @@ def test_copies_and_rewordings_join_but_other_numbers_and_shared_topics_do_not(d
 
 
 def test_groups_do_not_depend_on_where_a_chunk_ends(models):
-    whole, piecewise = Grouper().assign(Reading(TEXTS, models.encoders)), Grouper()
+    whole, piecewise = (
+        Grouper(ShippedComparison()).assign(Reading(TEXTS, models.encoders)),
+        Grouper(ShippedComparison()),
+    )
     assert [piecewise.assign(Reading([text], models.encoders))[0] for text in TEXTS] == whole
 
 

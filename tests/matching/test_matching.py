@@ -109,7 +109,7 @@ def test_arabic_spelling_diacritics_and_digits_do_not_matter(desk):
 def test_adding_twice_adds_nothing_even_under_another_name(desk):
     desk.add([ONION, DAM], "monday.csv")
     again = desk.add([DAM, ONION], "copy of monday.csv")
-    assert (again.new, again.already_there, desk.library.sources()) == (0, 2, {"monday.csv": 2})
+    assert (again.new, again.already_there, len(desk.library)) == (0, 2, 2)
 
 
 def test_a_new_fact_check_is_matched_at_once_and_the_saved_index_is_only_added_to(desk):

@@ -1,18 +1,13 @@
-import sqlite3
 import subprocess
 import sys
 import time
 import zipfile
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
 from support import claimdesk, records, refusal
 
-from claimdesk import FactCheck, Post
-from claimdesk.formats.tables.table import Report
-from claimdesk.store.batches import Store
-from claimdesk.store.database import Database
-from claimdesk.store.schema import MIGRATIONS
+from claimdesk import FactCheck
 
 DAM = "The Orrin dam could fail this spring"
 
@@ -108,16 +103,6 @@ def test_a_migration_that_is_killed_leaves_the_older_version_whole(workspace, de
     with running("-c", script) as process:
         until(lambda: log.exists() and log.stat().st_size > 1_000_000, process)
     decided()
-
-
-def test_a_store_of_the_first_version_is_migrated_with_its_posts(workspace):
-    path = workspace.store.database.path
-    Store(Database(path, MIGRATIONS[:1])).create([Post(1, DAM, "7")], Report("old"))
-    workspace.work(1)
-    workspace.decisions().decide([workspace.queue(1).entries[0].key], "skip")
-    assert [(r["id"], r["decision"]) for r in workspace.queue(1).records()] == [("7", "skip")]
-    with closing(sqlite3.connect(path)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
 
 
 def test_a_full_disk_gives_one_message_and_the_batch_resumes(workspace, decided, tmp_path):

@@ -86,7 +86,7 @@ def _app(arguments: argparse.Namespace) -> None:
     settings = _SETTINGS | {"server.headless": arguments.no_browser or no_screen}
     if arguments.port:
         settings["server.port"] = arguments.port
-    from claimdesk.sources.background import shared_imports, shared_workspace
+    from claimdesk.desk.shared import shared_imports, shared_workspace
 
     shared_workspace().resume_all()
     if arguments.add_public:

@@ -37,6 +37,7 @@ def triage_archive(arguments: argparse.Namespace) -> None:
     top = archive.write_parts(parts, folder)
     say(f"Wrote {folder}. Its {archive.TOP_FILE} has the top {len(top):,} posts, to upload.")
     if arguments.save or arguments.name or arguments.brief:
-        batch = workspace.save(top, arguments.name or f"Top of {source.resolve().name}")
-        saved_records(workspace, batch, arguments.brief)
+        with workspace.in_use():
+            batch = workspace.save(top, arguments.name or f"Top of {source.resolve().name}")
+            saved_records(workspace, batch, arguments.brief)
         say(f"Saved them as batch {batch}.")

@@ -24,7 +24,7 @@ def register(commands: options.Commands) -> None:
     options.add_output_options(listing)
     numbered = {}
     for name, run, about in (
-        ("show", _show, "finish a batch if it was stopped, and write its results"),
+        ("show", _show, "bring a batch up to date, and write its results"),
         ("rename", _rename, "give a batch another name"),
         ("cancel", _cancel, "stop the work on a batch, wherever it runs"),
         ("delete", _delete, "delete a batch and its posts"),
@@ -38,7 +38,7 @@ def register(commands: options.Commands) -> None:
 
     for name, run, about in (
         ("backup", _backup, "save the library, batches and decisions in one file"),
-        ("restore", _restore, "replace them all with a backup"),
+        ("restore", _restore, "replace them all with a backup, or with a safety copy"),
     ):
         parser = commands.add_parser(name, help=about)
         parser.add_argument("path", type=Path, metavar="FILE")
@@ -55,15 +55,15 @@ def saved_records(
     workspace: "Workspace", batch: int, brief: str | None
 ) -> Iterator[dict[str, Any]]:
     """Bring the batch up to date, and give its posts with their claims' decisions."""
-    from claimdesk.queue.brief import brief_html
-
-    workspace.work(batch, ProgressLine())
-    saved, queue = workspace.store.batch(batch), workspace.queue(batch)
+    with workspace.in_use():
+        workspace.work(batch, ProgressLine())
+        saved, queue = workspace.store.batch(batch), workspace.queue(batch)
+        page = workspace.brief(batch, queue) if brief else b""
     if saved.state != "done":
         say(f"Warning: it was {saved.state} after {len(queue.batch):,} of {saved.size:,} posts.")
     if brief:
         with destination(brief) as file:
-            file.write(brief_html(saved, queue))
+            file.write(page)
     return queue.records()
 
 
@@ -97,5 +97,5 @@ def _backup(arguments: argparse.Namespace) -> None:
 
 
 def _restore(arguments: argparse.Namespace) -> None:
-    kept = open_workspace().restore(arguments.path)
+    kept = open_workspace().restore(arguments.path, lambda note: say(f"Warning: {note}"))
     say(f"Restored {arguments.path}. What it replaced is in {kept}.")

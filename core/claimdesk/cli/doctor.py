@@ -1,27 +1,29 @@
 """What is installed, what is missing, and the command that fixes it. It downloads nothing."""
 
 import os
-import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from importlib import metadata
-from pathlib import Path
 from typing import Literal
 
 from claimdesk import locations
 from claimdesk.errors import ClaimdeskError
 from claimdesk.plurals import plural
 
-State = Literal["ok", "optional", "missing"]
+State = Literal["ok", "optional", "warning", "missing"]
 _REINSTALL = "pip install --force-reinstall ."
+_FOR_TROUBLE = {
+    "damaged": ("Stored data", "claimdesk restore FILE"),
+    "full": ("Disk space", "claimdesk batches delete ID"),
+    "read-only": ("Permissions", "export CLAIMDESK_HOME=FOLDER"),
+}
 
 
 @dataclass(frozen=True)
 class Finding:
     part: str
     state: State
-    """`optional` is absent too, but the desk works without it."""
+    """`optional` is absent too, but the desk works without it. A `warning` is a risk."""
     detail: str
     fix: str | None = None
 
@@ -57,7 +59,7 @@ def _folders() -> Iterator[Finding]:
     for setting, folder in (("HOME", locations.home()), ("CACHE", locations.cache())):
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
         usable = nearest.is_dir() and os.access(nearest, os.W_OK)
-        detail = f"{folder}{'' if usable else ' cannot be written'}"
+        detail = f"{folder}{'' if usable else ' is read-only, or not a folder'}"
         yield _finding(setting.capitalize(), usable, detail, f"export CLAIMDESK_{setting}=FOLDER")
 
 
@@ -88,30 +90,34 @@ def _encoders() -> Iterator[Finding]:
     yield _finding("NVIDIA GPU", used, "in use" if used else "not in use", fix, "optional")
 
 
-def _is_sound(path: Path) -> bool:
-    try:
-        with closing(sqlite3.connect(path)) as database:
-            return bool(database.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
-    except sqlite3.Error:
-        return False
-
-
 def _stores() -> Iterator[Finding]:
     from claimdesk.desk.workspace import Workspace
 
     workspace = Workspace.open()
     library, store = workspace.desk.library, workspace.store
-    paths = [path for path in (library.path, store.database.path) if path.exists()]
-    if damaged := [str(path) for path in paths if not _is_sound(path)]:
-        yield Finding(
-            "Stored data", "missing", f"{damaged[0]} is damaged", "claimdesk restore FILE"
-        )
+    if troubles := workspace.troubles():
+        for trouble in troubles:
+            part, fix = _FOR_TROUBLE[trouble.cause]
+            yield Finding(part, "missing", trouble.detail, fix)
         return
-    checks = len(library) if library.path in paths else 0
-    batches = len(store.batches()) if store.database.path in paths else 0
+    checks = len(library) if library.path.exists() else 0
+    batches = len(store.batches()) if store.database.path.exists() else 0
     yield Finding("Saved batches", "ok", f"{batches:,}")
     fix = "claimdesk library add checkthat2020"
     yield _finding("Library", checks, plural(checks, "fact-check"), fix, "optional")
+
+
+def _sqlite() -> Iterator[Finding]:
+    from claimdesk.store.health import has_wal_reset_bug, sqlite_version
+
+    if has_wal_reset_bug():
+        detail = (
+            f"{sqlite_version()} has the WAL-reset bug, which can, rarely, damage a busy desk. "
+            "Use a Python with 3.51.3 or later, 3.50.7 or 3.44.6, and keep backups."
+        )
+        yield Finding("SQLite", "warning", detail, "claimdesk backup FILE")
+    else:
+        yield Finding("SQLite", "ok", sqlite_version())
 
 
 def _lab() -> Iterator[Finding]:
@@ -136,6 +142,7 @@ def examine() -> Iterator[Finding]:
         "Pages and heads": _shipped,
         "Encoders": _encoders,
         "Stored data": _stores,
+        "SQLite": _sqlite,
         "Lab": _lab,
     }
     for part, check in checks.items() if libraries.state == "ok" else ():

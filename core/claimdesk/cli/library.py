@@ -1,14 +1,12 @@
-"""`library add`, `list` and `remove`."""
+"""`library add`, `list`, `history`, `export` and `remove`."""
 
 import argparse
 
 from claimdesk.cli import options
+from claimdesk.cli.batches import open_workspace
 from claimdesk.cli.output import check_destination, destination, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
-from claimdesk.errors import InputError
-from claimdesk.formats.exports.claimreview import claim_reviews
 from claimdesk.formats.tables.columns import FACT_CHECKS
-from claimdesk.plurals import plural
 
 
 def register(commands: options.Commands) -> None:
@@ -40,6 +38,10 @@ def register(commands: options.Commands) -> None:
     options.add_output_options(listing)
     listing.set_defaults(run=_list)
 
+    history = actions.add_parser("history", help="list what fact-checks said before corrections")
+    options.add_output_options(history)
+    history.set_defaults(run=_history)
+
     export = actions.add_parser("export", help="write fact-checks as ClaimReview JSON-LD")
     export.add_argument("--source", metavar="NAME", help="default: the desk's own checks")
     export.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
@@ -51,12 +53,10 @@ def register(commands: options.Commands) -> None:
 
 
 def _add(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.desk import Desk
-    from claimdesk.sources.collections import fetch_fact_checks
-    from claimdesk.sources.google import GoogleSearch, search_google
-
-    progress = ProgressLine()
+    desk, progress = open_workspace().desk, ProgressLine()
     if arguments.what == "google":
+        from claimdesk.sources.google import GoogleSearch, search_google
+
         search = GoogleSearch(
             arguments.query,
             arguments.site,
@@ -65,19 +65,17 @@ def _add(arguments: argparse.Namespace) -> None:
             arguments.limit,
         )
         read = search_google(search, progress=progress)
+        report = read.report
+        added = desk.add(read.checks, arguments.source or report.name, progress)
     else:
-        read = fetch_fact_checks(
-            arguments.what, options.reading_options(arguments, FACT_CHECKS), progress
-        )
-    added = Desk.open().add(read.checks, arguments.source or read.report.name, progress)
-    tell(read.report, everything=True)
+        reading = options.reading_options(arguments, FACT_CHECKS)
+        added, report = desk.fetch(arguments.what, arguments.source, reading, progress)
+    tell(report, everything=True)
     say(str(added))
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.desk import Desk
-
-    checks = Desk.open().library.fact_checks(arguments.source)
+    checks = open_workspace().desk.library.fact_checks(arguments.source)
     write(
         (check.record() for check in checks),
         arguments,
@@ -87,19 +85,20 @@ def _list(arguments: argparse.Namespace) -> None:
         say("There are no fact-checks to list. Add some with: claimdesk library add FILE")
 
 
-def _export(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.desk import Desk
-    from claimdesk.desk.workspace import OWN_CHECKS
+def _history(arguments: argparse.Namespace) -> None:
+    corrections = open_workspace().desk.library.corrections()
+    widths = {"corrected": 25, "key": 16, "by": 16, "claim": 0, "changes": 0}
+    write((correction.record() for correction in corrections), arguments, widths)
+    if not corrections:
+        say("No fact-check has been corrected.")
 
+
+def _export(arguments: argparse.Namespace) -> None:
     check_destination(arguments.output)
-    source = arguments.source or OWN_CHECKS
-    if not (checks := Desk.open().library.fact_checks(source)):
-        raise InputError(f"The library has nothing from “{source}”. See `claimdesk library list`.")
+    reviews = open_workspace().claim_reviews(arguments.source)
     with destination(arguments.output) as file:
-        file.write(claim_reviews(checks))
+        file.write(reviews)
 
 
 def _remove(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.desk import Desk
-
-    say(f"Removed {plural(Desk.open().library.remove(arguments.names), 'fact-check')}.")
+    say(open_workspace().desk.remove(arguments.names))

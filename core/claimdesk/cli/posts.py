@@ -87,17 +87,20 @@ def _saved(
     check_destination(arguments.brief, arguments.file)
     workspace = open_workspace()
     # Read first, so that a slow pipe does not keep others from writing to the store.
-    batch = workspace.save(list(posts), arguments.name, report)
-    try:
-        for record in saved_records(workspace, batch, arguments.brief):
-            yield record | {"matches": record["matches"][: arguments.top]}
-    finally:
-        saved = workspace.store.batch(batch)
-        if arguments.save or arguments.name:
-            size = plural(saved.size, "post")
-            say(f"Saved as batch {batch}: {size}, {saved.scored:,} newly scored.")
-        else:
-            workspace.store.delete(batch)
+    listed = list(posts)
+    with workspace.in_use():
+        batch = workspace.save(listed, arguments.name, report)
+        try:
+            records = saved_records(workspace, batch, arguments.brief)
+        finally:
+            saved = workspace.store.batch(batch)
+            if arguments.save or arguments.name:
+                size = plural(saved.size, "post")
+                say(f"Saved as batch {batch}: {size}, {saved.scored:,} newly scored.")
+            else:
+                workspace.store.delete(batch)
+    for record in records:
+        yield record | {"matches": record["matches"][: arguments.top]}
 
 
 def _desk(arguments: argparse.Namespace) -> "Desk":

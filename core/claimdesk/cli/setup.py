@@ -4,8 +4,10 @@ import argparse
 from dataclasses import asdict
 
 from claimdesk.cli import options
+from claimdesk.cli.batches import open_workspace
 from claimdesk.cli.output import output_format, write
 from claimdesk.cli.terminal import ProgressLine, say
+from claimdesk.errors import StoreError
 
 _WIDTHS = {"part": 21, "state": 8, "detail": 0}
 
@@ -19,9 +21,12 @@ def register(commands: options.Commands) -> None:
 
 
 def _setup(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.desk import Desk
-
-    Desk.open().prepare(ProgressLine())
+    workspace, progress = open_workspace(), ProgressLine()
+    workspace.desk.prepare(progress)
+    try:
+        workspace.prepare(progress)
+    except StoreError as error:
+        say(f"Warning: {error}")
     say("The models are ready.")
 
 
@@ -33,11 +38,11 @@ def _doctor(arguments: argparse.Namespace) -> None:
     records = [asdict(finding) for finding in findings]
     if as_table:
         # A fix has a line to itself, so that it is not cut short.
-        records = [
-            line
-            for record in records
-            for line in [record, *([{"detail": f"$ {record['fix']}"}] if record["fix"] else [])]
-        ]
+        records = []
+        for finding in findings:
+            records.append(asdict(finding))
+            if finding.fix:
+                records.append({"detail": f"$ {finding.fix}"})
     write(records, arguments, _WIDTHS)
     if any(finding.state == "missing" for finding in findings):
         raise SystemExit(1)

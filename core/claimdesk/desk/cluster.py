@@ -8,24 +8,22 @@ import importlib.util
 import logging
 import os
 import socket
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from claimdesk.desk.desk import Desk
+from claimdesk.desk.pipeline import Pipeline, check_top, chunks_of
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.errors import ClusterError, InputError
 from claimdesk.formats.exports.archive import POSTS, RESULTS
-from claimdesk.matching.index import Index
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker
 from claimdesk.records import Post
-from claimdesk.store.library import Library
 
 _BLOCK_POSTS = 256
 _PART_POSTS = 20_000
@@ -34,18 +32,21 @@ _PART_POSTS = 20_000
 class _Worker:
     """One for each core of the cluster."""
 
-    def __init__(self, ranker: Ranker, indexes: Any, top: int) -> None:
+    def __init__(self, ranker: Ranker, searched: Any, top: int) -> None:
+        """`searched` holds a reference to the library's indexes, or to another matcher."""
         import ray
 
-        encoders = {key: Encoder(spec, threads=1) for key, spec in SPECS.items()}
-        loaded: Mapping[str, Index | None] = ray.get(indexes[0])
-        matcher = ShippedMatcher.of(loaded, encoders)
-        self._desk, self._top = Desk(Library(Path(os.devnull)), encoders, ranker, matcher), top
+        self._encoders = {key: Encoder(spec, threads=1) for key, spec in SPECS.items()}
+        given = ray.get(searched[0])
+        matcher = ShippedMatcher.of(given, self._encoders) if isinstance(given, dict) else given
+        depths = {key: spec.depth for key, spec in SPECS.items()}
+        self._pipeline = Pipeline(depths, ranker, lambda: matcher, top=top)
 
     def __call__(self, block: pa.Table) -> pa.Table:
         rows = block.to_pylist()
         posts = [Post(row["row"], row["text"], date=row["date"]) for row in rows]
-        results = self._desk.stream(posts, top=self._top, group=False)
+        chunks = self._pipeline.run(chunks_of(posts, self._encoders))
+        results = [result for chunk, _ in chunks for result in chunk]
         records = [result.record() | row for result, row in zip(results, rows, strict=True)]
         return pa.Table.from_pylist(records, RESULTS)
 
@@ -89,6 +90,7 @@ def triage_on_cluster(
     progress: Progress = silent,
 ) -> Iterator[pa.Table]:
     """Rows of an archive in, and tables of their results out, in no particular order."""
+    check_top(top)
     with _connected(address):
         import ray
 
@@ -99,13 +101,14 @@ def triage_on_cluster(
             total += len(block)
         if not total:
             raise InputError("The folder holds no posts that can be read. Check the path.")
-        indexes = ShippedMatcher(desk.library.entries(), desk.encoders).indexes(progress)
+        matcher = desk.matcher()
+        searched = matcher.indexes(progress) if isinstance(matcher, ShippedMatcher) else matcher
         ray.data.DataContext.get_current().enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         results = ray.data.from_arrow_refs(blocks).map_batches(
             _Worker,
             # In a list, the reference reaches each worker as it is, and a machine holds one copy.
-            fn_constructor_args=(desk.ranker, [ray.put(indexes)], top),
+            fn_constructor_args=(desk.ranker, [ray.put(searched)], top),
             batch_size=None,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=len(blocks)),

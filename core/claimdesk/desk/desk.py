@@ -4,30 +4,29 @@ import hashlib
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from claimdesk import locations
+from claimdesk.desk.pipeline import Pipeline, check_top, chunks_of, comparison
 from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.encoders.reading import Reading, read_ahead
-from claimdesk.errors import InputError, StoreError
+from claimdesk.errors import StoreError
+from claimdesk.grouping.grouper import Grouper
 from claimdesk.matching.protocol import Matcher
 from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker, ShippedRanker, ranking_depths
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
-from claimdesk.results import Batch, Match, Result
+from claimdesk.results import KEPT_MATCHES, Batch, Match, Result
+from claimdesk.store.intake import take_in
 from claimdesk.store.library import Library, keyed
 from claimdesk.text.language import detect_language
 
 if TYPE_CHECKING:
+    from claimdesk.formats.factchecks import FactChecks
     from claimdesk.formats.posts.reader import Posts
-    from claimdesk.grouping.grouper import Grouper
-
-_CHUNK = 256
-_MOST_MATCHES = 1000
+    from claimdesk.formats.tables.table import ReadOptions, Report
 
 
 @dataclass(frozen=True)
@@ -35,19 +34,24 @@ class Added:
     source: str
     new: int
     already_there: int
+    corrected: int = 0
+    """How many took the place of an earlier version of themselves."""
+    outdated: int = 0
+    """How many of those that were there already have been corrected since, and stay so."""
 
     def __str__(self) -> str:
-        repeated = (
-            f" {self.already_there:,} were in the library already." if self.already_there else ""
-        )
-        return f"Added {plural(self.new, 'fact-check')} from {self.source}.{repeated}"
+        parts = [f"Added {plural(self.new, 'fact-check')} from {self.source}."]
+        if self.corrected:
+            parts.append(f"Corrected {self.corrected:,}; the library's history keeps the old.")
+        if self.already_there:
+            parts.append(f"{self.already_there:,} were in the library already.")
+        if self.outdated:
+            parts.append(f"For {self.outdated:,} of those, the library keeps a later correction.")
+        return " ".join(parts)
 
 
-def _grouper() -> "Grouper":
-    # Imported late, as ranking alone need not wait for scikit-learn.
-    from claimdesk.grouping.grouper import Grouper
-
-    return Grouper()
+def _grouper() -> Grouper:
+    return Grouper(comparison())
 
 
 class Desk:
@@ -118,41 +122,35 @@ class Desk:
         """Results in the posts' order, with no rank yet. `top=None` skips matching and grouping."""
         if isinstance(posts, str):
             posts = [posts]
-        if top is not None and not 1 <= top <= _MOST_MATCHES:
-            raise InputError(f"Ask for 1 to {_MOST_MATCHES:,} matches a post, not {top}.")
-        matcher = grouper = None
+        if top is not None:
+            check_top(top)
         total, done = len(posts) if isinstance(posts, Sized) else 0, 0
         numbered = (
             Post(row, p) if isinstance(p, str) else p for row, p in enumerate(posts, start=1)
         )
         progress("Reading posts", done, total)
-        chunks = self._chunks(numbered, progress)
-        for chunk, reading in read_ahead(chunks, self._depths(score, bool(top))):
-            if top and not done:
-                matcher, grouper = self.matcher(), _grouper() if score and group else None
-            matches = matcher.match(reading, top) if matcher and top else None
-            scores = self.ranker.score(reading).round(6).tolist() if score else None
-            groups = grouper.assign(reading) if grouper else None
-            for row, (post, language) in enumerate(zip(chunk, reading.languages, strict=True)):
-                yield Result(
-                    post,
-                    language,
-                    score=scores[row] if scores else None,
-                    check_worthy=scores[row] >= self.ranker.threshold(language) if scores else None,
-                    model=self.ranker.model(language) if scores else None,
-                    matches=tuple(matches[row]) if matches else None,
-                    group=groups[row] if groups else None,
-                    truncated=row in reading.truncated,
-                )
-            done += len(chunk)
+        pipeline = self.pipeline(score, top, group=score and group and top is not None)
+        for results, _ in pipeline.run(chunks_of(numbered, self.encoders, progress)):
+            yield from results
+            done += len(results)
             progress("Reading posts", done, total)
 
-    def _chunks(
-        self, posts: Iterator[Post], progress: Progress
-    ) -> Iterator[tuple[list[Post], Reading]]:
-        while chunk := list(islice(posts, _CHUNK)):
-            texts, dates = [post.text for post in chunk], [post.date for post in chunk]
-            yield chunk, Reading(texts, self.encoders, progress, dates)
+    def pipeline(
+        self, score: bool = True, top: int | None = KEPT_MATCHES, group: bool = False
+    ) -> Pipeline:
+        """The steps from posts to results, with this desk's ranker and matcher."""
+        return Pipeline(
+            self._depths(score, top is not None),
+            self.ranker if score else None,
+            self.matcher if top else None,
+            _grouper if group else None,
+            top or 0,
+        )
+
+    @property
+    def is_as_shipped(self) -> bool:
+        """Whether its ranker and matcher are the ones that come with Claimdesk."""
+        return type(self.ranker) is ShippedRanker and self._own_matcher is None
 
     def _depths(self, score: bool, match: bool) -> dict[str, int]:
         """How many of each encoder's layers will be needed. A lab's run may need none."""
@@ -175,15 +173,60 @@ class Desk:
             return self._current[1]
 
     def add(self, checks: Iterable[FactCheck], source: str, progress: Progress = silent) -> Added:
-        """Index fact-checks and then store them, so that no search waits on a half-done import."""
+        """Add fact-checks to a source. A new version of one that it holds corrects that one."""
+        return self._add(checks, source, progress, from_file=False)
+
+    def add_file(self, read: "FactChecks", progress: Progress = silent) -> Added:
+        """The same under the file's name, or "name (2)" if that holds another file's rows."""
+        return self._add(read.checks, read.report.name, progress, from_file=True)
+
+    def fetch(
+        self,
+        what: str,
+        source: str | None = None,
+        options: "ReadOptions | None" = None,
+        progress: Progress = silent,
+    ) -> tuple[Added, "Report"]:
+        """Add a file, a URL or a public collection, and also say how it was read."""
+        from claimdesk.sources.collections import fetch_fact_checks, is_file
+
+        read = fetch_fact_checks(what, options, progress)
+        if is_file(what) and not source:
+            return self.add_file(read, progress), read.report
+        return self.add(read.checks, source or read.report.name, progress), read.report
+
+    def remove(self, names: Sequence[str]) -> str:
+        """Remove sources or keys from the library, and say what came of it."""
+        held = {check.key for name in names for check in self.library.fact_checks(name)}
+        message = f"Removed {plural(self.library.remove(names), 'fact-check')}."
+        if kept := len(held & self.library.keys()):
+            return f"{message} Kept {kept:,} that another source holds too."
+        return message
+
+    def correct(self, key: str, check: FactCheck, who: str) -> FactCheck:
+        """Replace one fact-check, and return it as stored. It refuses a key that is unknown."""
+        return self.library.replace(key, check, self.index([check])[check.claim], who)
+
+    def index(self, checks: Iterable[FactCheck], progress: Progress = silent) -> dict[str, str]:
+        """Encode fact-checks before they are stored, so that no search waits for that.
+
+        Returns each claim's language.
+        """
         from claimdesk.matching.matcher import save_in_index
 
-        offered = [keyed(check, source) for check in checks]
-        held = self.library.keys()
-        entries = [(c, detect_language(c.claim)) for c in offered if c.key not in held]
+        entries = [(check, detect_language(check.claim)) for check in checks]
         save_in_index(entries, self.encoders, progress)
-        new = self.library.add(entries, source)
-        return Added(source, new, len(offered) - new)
+        return {check.claim: language for check, language in entries}
+
+    def _add(
+        self, checks: Iterable[FactCheck], name: str, progress: Progress, from_file: bool
+    ) -> Added:
+        offered, held = [keyed(check, name) for check in checks], self.library.keys()
+        languages = self.index((check for check in offered if check.key not in held), progress)
+        with self.library.editing() as shelves:
+            taken = take_in(shelves, offered, name, from_file, languages)
+        repeated = len(offered) - taken.new - taken.corrected
+        return Added(taken.source, taken.new, repeated, taken.corrected, taken.outdated)
 
     def search(self, query: str, top: int = 20) -> Sequence[Match]:
         """The fact-checks nearest to a few words or a claim."""

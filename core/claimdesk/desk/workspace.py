@@ -1,52 +1,66 @@
 """A desk that remembers: saved batches, their queues, and the work that is under way."""
 
-import sqlite3
-import tempfile
+import gc
 import threading
-from collections.abc import Iterable, Iterator
+import uuid
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from claimdesk.desk.desk import Desk
-from claimdesk.errors import ClaimdeskError, InputError, StoreError
+from claimdesk.desk.jobs import Jobs
+from claimdesk.desk.recall import SpeakerIndex
+from claimdesk.desk.saving import Work
+from claimdesk.errors import ClaimdeskError, ConflictError, InputError
+from claimdesk.formats.exports.claimreview import claim_reviews
 from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
-from claimdesk.queue.claims import Queue
-from claimdesk.queue.decisions import Decisions, add_step, system_user
-from claimdesk.queue.learning import Learning, refitted
+from claimdesk.queue.claims import Queue, Weights
+from claimdesk.queue.decisions import RESTORED_MEANWHILE, Decisions, system_user
+from claimdesk.queue.finishing import OWN_CHECKS, check_complete, finish_claim
+from claimdesk.queue.learning import Learning
+from claimdesk.queue.misses import Review
 from claimdesk.queue.sightings import sightings_of
 from claimdesk.ranking.refit import RefittedRanker
-from claimdesk.records import FactCheck, Post, web_address
+from claimdesk.records import FactCheck, Post
 from claimdesk.results import Batch
-from claimdesk.store import backup
+from claimdesk.store import groups
 from claimdesk.store import results as stored
-from claimdesk.store.batches import Store
+from claimdesk.store.backup import back_up
+from claimdesk.store.batches import SavedBatch, Store
 from claimdesk.store.database import Database
-from claimdesk.store.library import keyed
+from claimdesk.store.decisions import Ledger
+from claimdesk.store.deleting import sweep
+from claimdesk.store.health import Trouble, troubles
+from claimdesk.store.restore import restore
 from claimdesk.store.schema import MIGRATIONS
 
-if TYPE_CHECKING:
-    from claimdesk.store.groups import StoredGroups
-
-OWN_CHECKS = "own checks"
-"""The source of the fact-checks that were finished at this desk."""
+_UPKEEP = 0
+"""The job that belongs to no batch."""
 
 
 class Workspace:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.store = Store(Database(desk.library.path.with_name("desk.sqlite"), MIGRATIONS))
-        self._threads: dict[int, threading.Thread] = {}
-        self._starting = threading.Lock()
-        self._spare_groups: StoredGroups | None = None
+        self.jobs = Jobs()
         self.failures: dict[int, str] = {}
         """Why background work stopped. A full disk cannot be told to the store itself."""
+        self._speakers = SpeakerIndex()
+        # Nothing says whether two rankers or matchers of a user's own are the same.
+        self._own_models = f"own {uuid.uuid4().hex}"
 
     @classmethod
     def open(cls, home: str | Path | None = None) -> Self:
         return cls(Desk.open(home))
+
+    @property
+    def _models(self) -> str:
+        shipped = self.desk.is_as_shipped
+        return stored.models_of(self.desk.encoders) if shipped else self._own_models
 
     def decisions(self, who: str | None = None, seen: int | None = None) -> Decisions:
         return Decisions(self.store.database, who or system_user(), seen)
@@ -54,10 +68,28 @@ class Workspace:
     def learning(self, who: str | None = None) -> Learning:
         return Learning(self.decisions(who), stored.models_of(self.desk.encoders))
 
+    def review(self, number: int, batch: Batch, decisions: Decisions | None = None) -> Review:
+        """A random sample of the batch's low-ranked posts, to estimate what is missed."""
+        return Review(number, batch, decisions or self.decisions())
+
     def refitted_desk(self) -> Desk:
         """The desk with whatever it has learnt, for posts that are not saved."""
         refits = self.learning().in_use() if self.store.database.path.exists() else {}
         return self.desk.using(RefittedRanker(refits)) if refits else self.desk
+
+    @property
+    def last_restore(self) -> int:
+        """Changes when the desk is restored, and then batch and step numbers mean other things."""
+        with self.store.database.reading() as db:
+            return Ledger(db).last_restore()
+
+    @contextmanager
+    def in_use(self, last_restore: int | None = None) -> Iterator[None]:
+        """No restore happens within the block. It refuses if one has since `last_restore`."""
+        with self.store.database.gate.shared():
+            if last_restore is not None and last_restore != self.last_restore:
+                raise ConflictError(RESTORED_MEANWHILE)
+            yield
 
     def save(
         self, posts: Iterable[Post | str], name: str | None = None, report: Report | None = None
@@ -67,136 +99,144 @@ class Workspace:
         return self.store.create(listed, report or getattr(posts, "report", Report("posts")), name)
 
     def work(self, batch: int, progress: Progress = silent, wait: bool = True) -> None:
-        """Score what is new in the batch, and match it against the library as it is now."""
-        if self.store.batch(batch).state != "working":
-            self.store.set_state(batch, "working")
-        self._work(batch, progress, wait)
+        """Score the batch's texts whose result is missing or out of date, and match them."""
+        with self.in_use():
+            saved = self.store.batch(batch)
+            if saved.state == "done" and not self._is_stale(saved):
+                with self.store.database.reading() as db:
+                    if not self._worker(progress).shelf(batch).pending(db, batch):
+                        return
+            if saved.state != "working":
+                self.store.set_state(batch, "working")
+            self._work(batch, progress, wait)
 
-    def _work(self, batch: int, progress: Progress = silent, wait: bool = False) -> None:
-        from claimdesk.desk.pipeline import Work
+    def _worker(self, progress: Progress) -> Work:
+        return Work(self.desk, self.store, self._models, self._speakers, progress)
 
+    def _work(self, batch: int, progress: Progress, wait: bool = False) -> None:
         self.failures.pop(batch, None)
-        try:
-            with self._groups() as groups:
-                Work(self.desk, self.store, batch, groups).run(progress, wait)
-        except Exception as error:
-            known = isinstance(error, ClaimdeskError | OSError)
-            self.failures[batch] = str(error) if known else f"An internal error: {error!r}"
-            with suppress(ClaimdeskError):
-                self.store.set_state(batch, "failed", self.failures[batch])
-            raise
-
-    @contextmanager
-    def _groups(self) -> Iterator["StoredGroups"]:
-        """Lent to one worker at a time, so that the next batch need not load them all again.
-
-        After a failure they may hold what the store rolled back, and are dropped.
-        """
-        from claimdesk.store.groups import StoredGroups
-
-        with self._starting:
-            groups, self._spare_groups = self._spare_groups, None
-        groups = groups or StoredGroups(stored.models_of(self.desk.encoders))
-        yield groups
-        self._spare_groups = groups
+        with self.in_use():
+            try:
+                self._worker(progress).run(batch, wait)
+            except Exception as error:
+                known = isinstance(error, ClaimdeskError | OSError)
+                self.failures[batch] = str(error) if known else f"An internal error: {error!r}"
+                with suppress(ClaimdeskError):
+                    self.store.set_state(batch, "failed", self.failures[batch])
+                raise
 
     def start(self, batch: int) -> threading.Thread:
         """`work`, in the background. It does nothing if the work is under way somewhere."""
-
-        def quietly() -> None:
-            with suppress(ClaimdeskError, OSError):
-                self._work(batch)
-
-        with self._starting:
-            if self.store.batch(batch).state != "working":
-                self.store.set_state(batch, "working")
-            self.failures.pop(batch, None)
-            if batch not in self._threads or not self._threads[batch].is_alive():
-                self._threads[batch] = threading.Thread(target=quietly, daemon=True)
-                self._threads[batch].start()
-            return self._threads[batch]
+        if self.store.batch(batch).state != "working":
+            self.store.set_state(batch, "working")
+        self.failures.pop(batch, None)
+        return self.jobs.start(batch, partial(self._work, batch))
 
     def keep_up(self, batch: int) -> None:
-        """Resume the batch if its worker was killed, and match it again if the library changed."""
+        """Resume the batch if its worker was killed, or if the library or the models changed."""
         saved = self.store.batch(batch)
-        stale = saved.state == "done" and saved.library_revision != self.desk.library.revision
-        if stale or (saved.state == "working" and batch not in self.failures):
+        stale = saved.state == "done" and self._is_stale(saved)
+        stopped = saved.state == "working" and batch not in self.failures
+        if (stale or stopped) and not self.store.database.is_read_only:
             self.start(batch)
 
+    def _is_stale(self, saved: SavedBatch) -> bool:
+        return saved.library_revision != self.desk.library.revision or self.is_outdated(saved)
+
+    def is_outdated(self, saved: SavedBatch) -> bool:
+        """Whether other models than this desk's scored the batch, or none has finished it."""
+        return saved.models != self._models
+
     def resume_all(self) -> None:
+        """In the background, go on with every batch that was stopped, and with `prepare`."""
         for saved in self.store.batches():
             if saved.state == "working":
-                self.start(saved.id)
+                self.keep_up(saved.id)
+        self.jobs.start(_UPKEEP, self.prepare)
+
+    def prepare(self, progress: Progress = silent) -> None:
+        """Do now what the next batch would wait for: encode earlier claims with new models."""
+        if self.store.database.path.exists() and not self.store.database.is_read_only:
+            with self.in_use():
+                sweep(self.store.database)
+                self._worker(progress).recall().renew()
 
     def version(self, batch: int = 0) -> tuple[int, int]:
         """Changes with a merge, split, refit or restore, or when an earlier batch is deleted."""
-        query = """SELECT ifnull(max(id), 0), (SELECT count(*) FROM batches WHERE id < ?)
-            FROM steps
-            WHERE regroups OR id IN (SELECT step FROM changes WHERE subject GLOB 'refit *')"""
-        with self.store.database.reading() as db:
-            step, batches = db.execute(query, [batch]).fetchone()
-        return step, batches
+        return self.store.version(batch)
 
     def queue(self, batch: int, decided: bool = True) -> Queue:
         """The results so far, as posts and as claims."""
-        self.store.batch(batch)
-        checks = {check.key: check for check in self.desk.library.fact_checks()}
-        learning = self.learning()
-        refits = learning.in_use()
-        with self.store.database.reading() as db:
-            results = refitted(db, stored.results_of(db, batch, checks), refits, learning.models)
-            queue = Queue.of(Batch.of(results), sightings_of(db, batch), checks)
-        return queue.decided(self.decisions().facts()) if decided else queue
+        with self.in_use(), _collecting_later():
+            self.store.batch(batch)
+            checks = {check.key: check for check in self.desk.library.fact_checks()}
+            learning = self.learning()
+            refits = learning.in_use()
+            with self.store.database.reading() as db:
+                results = stored.results_of(db, batch, checks, refits, learning.models)
+                sightings = sightings_of(groups.sightings(db, batch), batch)
+            queue = Queue.of(results, sightings, checks)
+            return queue.decided(self.decisions().facts()) if decided else queue
+
+    def brief(
+        self, batch: int, queue: Queue | None = None, weights: Weights | None = None
+    ) -> bytes:
+        """The morning brief, as one HTML page. Give the batch's `queue` if it is at hand."""
+        from claimdesk.queue.brief import brief_html
+
+        return brief_html(self.store.batch(batch), queue or self.queue(batch), weights)
 
     def finish(self, group: str, check: FactCheck, decisions: Decisions) -> FactCheck:
-        """Put a finished check into the library, and mark its claim done."""
-        if not check.claim.strip() or not (check.verdict or "").strip():
-            raise InputError("A finished check needs a claim and a verdict. Fill in both.")
-        if check.url and not web_address(check.url):
-            raise InputError("The link must start with http:// or https://. Correct it.")
-        self.desk.add([check], OWN_CHECKS)
-        check = keyed(check, OWN_CHECKS)
-        decisions.finish(group, check.key)
-        return check
+        """Put a finished check into the library and mark its claim done, or refuse and do neither.
 
-    @property
-    def _databases(self) -> list[Database]:
-        return [self.store.database, self.desk.library.database]
+        If the claim was finished before, that check is corrected. Returns it as stored.
+        """
+        check_complete(check)
+        language = self.desk.index([check])[check.claim]
+        return finish_claim(self.desk.library, decisions, group, check, language)
+
+    def own_checks(self) -> list[FactCheck]:
+        """The fact-checks that were finished at this desk."""
+        return self.desk.library.fact_checks(OWN_CHECKS)
+
+    def claim_reviews(self, source: str | None = None) -> bytes:
+        """The desk's own checks, or a source's, as ClaimReview. It refuses if there are none."""
+        source = source or OWN_CHECKS
+        if not (checks := self.desk.library.fact_checks(source)):
+            raise InputError(
+                f"The library has nothing from “{source}”. See `claimdesk library list`."
+            )
+        return claim_reviews(checks)
+
+    def troubles(self) -> list[Trouble]:
+        """What keeps the desk's files from being used: damage, a full disk or permissions."""
+        return list(troubles([self.store.database, self.desk.library.database]))
 
     def backup(self, path: Path) -> None:
-        if path.resolve() in (database.path.resolve() for database in self._databases):
-            raise InputError(f"{path} is the desk itself. Give the backup another name.")
-        backup.write_backup(self._databases, path)
+        """Save the whole desk in one file.
 
-    def restore(self, path: Path) -> Path:
-        """Replace the desk with a backup. Returns where the replaced desk was saved."""
-        stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
-        kept = self.store.database.path.with_name(f"before-restore-{stamp}.zip")
-        with tempfile.TemporaryDirectory() as folder:
-            store, library = backup.unpack_backup(path, self._databases, Path(folder))
-            try:
-                self.backup(kept)
-                step, revision = self.decisions().facts().step, self.desk.library.revision
-            except StoreError as error:
-                if type(error.__cause__) is not sqlite3.DatabaseError:
-                    raise
-                kept, step, revision = self._set_aside(kept.with_suffix("")), 0, 0
-            # Numbered past the replaced ones, so that open pages and workers notice.
-            with store.writing() as db:
-                own = add_step(db, system_user(), "Restored a backup", None, True)
-                db.execute("UPDATE steps SET id = ? WHERE id = ?", [max(own, step + 1), own])
-            with library.writing() as db:
-                insert = """INSERT INTO changes (number, action, source)
-                    SELECT max(ifnull(max(number), 0), ?) + 1, 'restore', '' FROM changes"""
-                db.execute(insert, [revision])
-            for database, copy in zip(self._databases, (store, library), strict=True):
-                backup.overwrite(database, copy)
+        It refuses a desk that is damaged or empty, and to replace anything but its earlier backup.
+        """
+        back_up(self.store.database, self.desk.library.database, Path(path))
+
+    def restore(self, path: Path, warn: Callable[[str], None] = warnings.warn) -> Path:
+        """Replace the desk with a backup. Returns where the replaced desk was saved.
+
+        It refuses while a batch is worked on. `warn` is told what a safety copy could not give.
+        """
+        library = self.desk.library.database
+        kept = restore(self.store.database, library, Path(path), system_user(), warn)
+        self.failures.clear()
         return kept
 
-    def _set_aside(self, folder: Path) -> Path:
-        """Damaged files cannot be backed up, so they are moved as they are."""
-        folder.mkdir()
-        for database in self._databases:
-            for file in database.path.parent.glob(f"{database.path.name}*"):
-                file.rename(folder / file.name)
-        return folder
+
+@contextmanager
+def _collecting_later() -> Iterator[None]:
+    """A large batch is many small objects, which Python would keep searching for garbage."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

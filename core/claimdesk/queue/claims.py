@@ -3,17 +3,16 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
-from claimdesk.queue.decisions import DECISION, MATCH, NOTE, Facts
+from claimdesk.queue.decisions import Facts, judgements_in
 from claimdesk.queue.sightings import Sightings
 from claimdesk.records import FactCheck
-from claimdesk.results import STATUSES, Batch, Group, Match, Result, Status
+from claimdesk.results import Batch, Group, Match, Result, Status, status_of
+from claimdesk.store.decisions import DECISION, NOTE, OWN_CHECK
 
 UNDECIDED = "open"
 BADGES = ("First seen", "Growing", "Debunked, back")
 _GROWING = 0.3
-_MATCHES = 5
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,9 @@ class Entry:
     def key(self) -> str:
         return self.group.key
 
-    @cached_property
+    @property
     def status(self) -> Status:
-        return self.matches[0].status if self.matches else "new"
+        return status_of(self.matches)
 
     @property
     def best(self) -> Match | None:
@@ -54,14 +53,18 @@ class Entry:
     def note(self) -> str:
         return self.facts.get(NOTE, "")
 
-    @cached_property
+    @property
+    def own_check(self) -> str | None:
+        """The key of the fact-check that finished it."""
+        return self.facts[OWN_CHECK].split()[0] if OWN_CHECK in self.facts else None
+
+    @property
     def growth(self) -> float:
         return self.sightings.growth
 
     def judgement(self, match: Match) -> str | None:
         """ "confirmed", "rejected" or None."""
-        said = (self.facts.get(MATCH + check.key) for check in (match.fact_check, *match.also))
-        return next(filter(None, said), None)
+        return match.judged(judgements_in(self.facts)).judgement
 
     def priority(self, weights: Weights) -> float:
         return (self.group.score or 0) + weights.reach * self.spread + weights.growth * self.growth
@@ -76,30 +79,9 @@ class Entry:
         return [name for name, holds in zip(BADGES, holding, strict=True) if holds]
 
     def decided(self, facts: Mapping[str, str], checks: Mapping[str, FactCheck]) -> "Entry":
-        entry = replace(self, facts=facts)
-        listed = {c.key for match in self.matches for c in (match.fact_check, *match.also)}
-        confirmed = {f.removeprefix(MATCH) for f, value in facts.items() if value == "confirmed"}
-        own = [Match(checks[key], 1.0, 0.0) for key in sorted(confirmed - listed) if key in checks]
-        statuses: dict[str | None, Status] = {"confirmed": "checked", "rejected": "new"}
-        judged = [
-            replace(match, status=statuses.get(entry.judgement(match), match.status))
-            for match in (*own, *self.matches)
-        ]
-        return replace(entry, matches=_strongest_first(judged))
-
-
-def _strongest_first(matches: Collection[Match]) -> tuple[Match, ...]:
-    return tuple(sorted(matches, key=lambda m: (-STATUSES.index(m.status), -m.score)))
-
-
-def _matches_of(group: Group) -> tuple[Match, ...]:
-    """Only the lead can make it `checked`, or a large group would be sure to match something."""
-    found = {m.fact_check.key: m for m in group.lead.matches or () if m.status != "new"}
-    for result in group.results:
-        for match in result.matches or ():
-            if match.status != "new" and match.fact_check.key not in found:
-                found[match.fact_check.key] = replace(match, status="possible")
-    return _strongest_first(found.values())[:_MATCHES]
+        judgements = judgements_in(facts)
+        group = self.group.judged(judgements, checks) if judgements else self.group
+        return replace(self, group=group, matches=group.matches, facts=facts)
 
 
 @dataclass(frozen=True)
@@ -117,24 +99,37 @@ class Queue:
         sizes = [math.log(group.size + max(group.reach or 0, 0)) for group in groups]
         widest = max(sizes, default=0) or 1
         entries = [
-            Entry(group, sightings[group.key], _matches_of(group), size / widest)
+            Entry(group, sightings[group.key], group.matches, size / widest)
             for group, size in zip(groups, sizes, strict=True)
         ]
         return cls(batch, entries, checks)
 
     def decided(self, facts: Facts) -> "Queue":
-        known = facts.by_subject
-        entries = [
-            e.decided(known[e.key], self.checks) if e.key in known else e for e in self.entries
-        ]
-        return replace(self, entries=entries)
+        """With the analysts' decisions, and their judgements in its posts' statuses too."""
+        entries, results = list(self.entries), list(self.batch)
+        judged: dict[int, Result] = {}
+        for place, entry in enumerate(self.entries):
+            if known := facts.by_subject.get(entry.group.key):
+                entries[place] = entry.decided(known, self.checks)
+                if entries[place].group is not entry.group:
+                    judged |= {r.post.row: r for r in entries[place].group.results}
+        if judged:
+            results = [judged.get(result.post.row, result) for result in results]
+        return replace(self, batch=Batch(tuple(results)), entries=entries)
 
     def records(self, results: Iterable[Result] | None = None) -> Iterator[dict[str, object]]:
-        """One for each post, with its claim's decision and note."""
+        """One for each post, with its claim's decision and note, and its match's judgement."""
         entries = {entry.key: entry for entry in self.entries}
-        for result in self.batch if results is None else results:
-            entry = entries[result.group or ""]
-            yield result.record() | {"decision": entry.decision, "note": entry.note or None}
+        by_row = {result.post.row: result for result in self.batch}
+        for given in self.batch if results is None else results:
+            result, entry = given, entries[given.group or ""]
+            if judgements_in(entry.facts):
+                result = by_row.get(given.post.row, given)
+            yield result.record() | {
+                "decision": entry.decision,
+                "note": entry.note or None,
+                "judgement": result.judgement,
+            }
 
     def listed(
         self,
@@ -152,6 +147,7 @@ class Queue:
         kept = (
             entry
             for entry in entries
-            if status in (None, entry.status) and (not decisions or entry.decision in decisions)
+            if (status is None or entry.status == status)
+            and (not decisions or entry.decision in decisions)
         )
         return sorted(kept, key=lambda entry: -entry.priority(chosen))

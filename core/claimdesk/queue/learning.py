@@ -1,35 +1,21 @@
 """Refitting the rankers on the desk's decisions, and using a refit only if it is better."""
 
 import json
-import sqlite3
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from claimdesk.arrays import Floats, Ints
 from claimdesk.errors import InputError
-from claimdesk.queue.decisions import DECISION, MATCH, Decisions
-from claimdesk.ranking.ranker import ShippedRanker
-from claimdesk.ranking.refit import Refit, refitted_name
-from claimdesk.results import Result
+from claimdesk.queue.decisions import Decisions
+from claimdesk.ranking.refit import Refit
 from claimdesk.store import results as stored
+from claimdesk.store.decisions import Ledger
 
 FEWEST_OF_EACH = 10
 _FOLDS = 5
 # The share of resamples of the held-out decisions on which a refit must win.
 _SURE = 0.9
-
-# A claim that is skipped because it has been checked already says nothing of its worth.
-_LESSONS = f"""
-SELECT ranker, max(score), vector, value != 'skip' FROM facts f
-JOIN members ON claim_group = subject JOIN results USING (digest) JOIN vectors USING (digest)
-WHERE field = '{DECISION}' AND models = ? AND kind = '{stored.FEATURES}'
-GROUP BY subject, ranker
-HAVING value != 'skip' OR (NOT max(instr(matches, '"checked"')) AND NOT EXISTS (
-    SELECT 1 FROM facts WHERE subject = f.subject AND field LIKE '{MATCH}%' AND value = 'confirmed'
-)) ORDER BY subject
-"""
 
 
 @dataclass(frozen=True)
@@ -80,7 +66,7 @@ class Learning:
 
     def proposals(self) -> list[Proposal]:
         with self.decisions.database.reading() as db:
-            lessons = db.execute(_LESSONS, [self.models]).fetchall()
+            lessons = stored.lessons(db, self.models)
         found = []
         for ranker in sorted({lesson[0] for lesson in lessons}):
             _, scores, blobs, labels = zip(*(x for x in lessons if x[0] == ranker), strict=True)
@@ -103,27 +89,13 @@ class Learning:
 
     def in_use(self) -> dict[str, Refit]:
         with self.decisions.database.reading() as db:
-            rows = db.execute("SELECT field, value FROM facts WHERE subject = ?", [self._subject])
-            return {ranker: Refit(np.array(json.loads(weights))) for ranker, weights in rows}
+            rows = Ledger(db).facts_of(self._subject)
+        return {ranker: Refit(np.array(json.loads(weights))) for ranker, weights in rows.items()}
 
-
-def refitted(
-    db: sqlite3.Connection,
-    found: Sequence[tuple[str, Result]],
-    refits: Mapping[str, Refit],
-    models: str,
-) -> list[Result]:
-    """Stored results under the refits in use. No post is encoded again."""
-    results = [result for _, result in found]
-    for ranker, refit in refits.items():
-        own = {row: digest for row, (digest, result) in enumerate(found) if result.model == ranker}
-        blobs = stored.vectors_of(db, own.values(), stored.FEATURES, models)
-        if rows := [row for row, digest in own.items() if digest in blobs]:
-            features = stored.unpack_vectors([blobs[own[row]] for row in rows])
-            scores = refit.applied(np.array([results[row].score for row in rows]), features)
-            for row, score in zip(rows, scores.round(6).tolist(), strict=True):
-                worthy = score >= ShippedRanker().threshold(results[row].language)
-                results[row] = replace(
-                    results[row], score=score, check_worthy=worthy, model=refitted_name(ranker)
-                )
-    return results
+    def lapsed(self) -> list[str]:
+        """The rankers whose only refits were made for other models, and so are not in use."""
+        known = self.decisions.facts().by_subject
+        ever = {
+            ranker for subject in known if subject.startswith("refit ") for ranker in known[subject]
+        }
+        return sorted(ever - known.get(self._subject, {}).keys())

@@ -1,8 +1,10 @@
 """When a group was seen, over this batch and the earlier ones."""
 
-import sqlite3
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+from claimdesk.store.groups import Sighting
 
 
 @dataclass
@@ -25,7 +27,7 @@ class Sightings:
 
     @property
     def seen_before(self) -> bool:
-        return len(self.by_batch) > (self.batch in self.by_batch)
+        return any(batch != self.batch for batch in self.by_batch)
 
     @property
     def growth(self) -> float:
@@ -41,14 +43,9 @@ class Sightings:
         return max(0.0, (latest - before) / (latest + 3))
 
 
-def sightings_of(db: sqlite3.Connection, batch: int) -> dict[str, Sightings]:
-    query = """SELECT claim_group, min(batch), substr(ifnull(date, created), 1, 10)
-        FROM members JOIN posts p USING (digest) JOIN batches b ON b.id = batch
-        WHERE batch <= :batch AND claim_group IN
-            (SELECT claim_group FROM posts JOIN members USING (digest) WHERE batch = :batch)
-        GROUP BY claim_group, identity, (p.id IS NULL AND date IS NULL) * row"""
+def sightings_of(rows: Iterable[Sighting], batch: int) -> dict[str, Sightings]:
     found: dict[str, Sightings] = defaultdict(lambda: Sightings(batch=batch))
-    for group, first_batch, day in db.execute(query, {"batch": batch}):
+    for group, first_batch, day in rows:
         found[group].days[day] += 1
         found[group].by_batch[first_batch] += 1
     return found

@@ -3,14 +3,23 @@
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from typing import Protocol
 
-from claimdesk.desk.desk import Desk
-from claimdesk.desk.workspace import Workspace
 from claimdesk.errors import ClaimdeskError
+from claimdesk.progress import Progress
+from claimdesk.records import FactCheck
 from claimdesk.sources.collections import fetch_fact_checks
+from claimdesk.store.library import Library
 
 STARTER_COLLECTIONS = ("checkthat2020", "datacommons2019")
+
+
+class Taker(Protocol):
+    """What takes the fact-checks: a desk."""
+
+    library: Library
+
+    def add(self, checks: Iterable[FactCheck], source: str, progress: Progress) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,7 @@ class Step:
 class BackgroundImports:
     """One import at a time. A stopped one loses little: its index is saved as it goes."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Taker) -> None:
         self._desk = desk
         self._turn = threading.Lock()
         self._threads: list[threading.Thread] = []
@@ -61,19 +70,3 @@ class BackgroundImports:
             self.failed[name] = str(error)
         finally:
             del self.running[name]
-
-
-@cache
-def shared_desk() -> Desk:
-    """The desk that all of a dashboard's visitors share, so that its models load once."""
-    return Desk.open()
-
-
-@cache
-def shared_workspace() -> Workspace:
-    return Workspace(shared_desk())
-
-
-@cache
-def shared_imports() -> BackgroundImports:
-    return BackgroundImports(shared_desk())

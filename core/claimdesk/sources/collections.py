@@ -59,6 +59,11 @@ COLLECTIONS = {
 }
 
 
+def is_file(what: str) -> bool:
+    """A file's name, unlike a collection's or a URL, does not say which fact-checks it holds."""
+    return what not in COLLECTIONS and not web_address(what)
+
+
 def fetch_fact_checks(
     what: str, options: ReadOptions | None = None, progress: Progress = silent
 ) -> FactChecks:

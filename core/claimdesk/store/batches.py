@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
@@ -12,10 +13,14 @@ from claimdesk.files.limits import LARGEST_INTEGER
 from claimdesk.formats.tables.table import Report, Skipped
 from claimdesk.records import Post
 from claimdesk.store.database import Database
+from claimdesk.store.deleting import delete_batch
+from claimdesk.store.space import keep_reserve
 from claimdesk.text.cleaning import without_surrogates
 
 State = Literal["working", "done", "cancelled", "failed"]
-POST_COLUMNS = "p.row, p.text, p.id, p.author, p.date, p.link, p.reach"
+_INSERT_POST = """INSERT INTO posts
+    (batch, row, text, id, author, date, link, reach, extra, digest, identity)
+    VALUES (:batch, :row, :text, :id, :author, :date, :link, :reach, :extra, :digest, :identity)"""
 
 
 def digest_of(*parts: str | None) -> str:
@@ -41,6 +46,8 @@ class SavedBatch:
     problem: str | None
     library_revision: int | None
     """What all of it was last matched against."""
+    models: str | None = None
+    """What all of it was last scored by."""
 
     @property
     def seconds_left(self) -> float | None:
@@ -51,13 +58,50 @@ class SavedBatch:
         return {name: getattr(self, name) for name in names}
 
 
-def _row(batch: int, number: int, post: Post) -> tuple[object, ...]:
+def _row(batch: int, number: int, post: Post) -> dict[str, object]:
     text = without_surrogates(post.text)
-    reach = None if post.reach is None else min(post.reach, LARGEST_INTEGER)
     # Ids alone will not do: some files number their rows from 1 each day.
     identity = digest_of(text, post.id) if post.id else digest_of(text, post.author, post.date)
-    facts = post.id, post.author, post.date, post.link, reach, json.dumps(post.extra)
-    return batch, number, text, *facts, digest_of(text), identity
+    return post.record() | {
+        "batch": batch,
+        "row": number,
+        "text": text,
+        "reach": None if post.reach is None else min(post.reach, LARGEST_INTEGER),
+        "extra": json.dumps(post.extra),
+        "digest": digest_of(text),
+        "identity": identity,
+    }
+
+
+def is_working(db: sqlite3.Connection, batch: int) -> bool:
+    query = "SELECT 1 FROM batches WHERE id = ? AND state = 'working'"
+    return db.execute(query, [batch]).fetchone() is not None
+
+
+def record_progress(
+    db: sqlite3.Connection, batch: int, done: int, scored: int, rate: float | None
+) -> None:
+    update = "UPDATE batches SET done = ?, scored = scored + ?, rate = ? WHERE id = ?"
+    db.execute(update, [done, scored, rate, batch])
+
+
+def number_past(db: sqlite3.Connection, number: int) -> None:
+    """The next batch gets a number above this one."""
+    last = max(last_number(db), number)
+    db.execute("DELETE FROM sqlite_sequence WHERE name = 'batches'")
+    db.execute("INSERT INTO sqlite_sequence (name, seq) VALUES ('batches', ?)", [last])
+
+
+def last_number(db: sqlite3.Connection, table: str = "batches") -> int:
+    """The highest that the table ever gave out."""
+    query = "SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = ?"
+    return int(db.execute(query, [table]).fetchone()[0])
+
+
+def record_done(db: sqlite3.Connection, batch: int, models: str, revision: int) -> None:
+    update = """UPDATE batches SET state = 'done', done = size, rate = NULL, models = ?,
+        library_revision = ? WHERE id = ? AND state = 'working'"""
+    db.execute(update, [models, revision, batch])
 
 
 class Store:
@@ -70,9 +114,10 @@ class Store:
             insert = "INSERT INTO batches (name, created, report, size) VALUES (?, ?, '', 0)"
             batch = db.execute(insert, [_name(name or report.name), now()]).lastrowid or 0
             rows = (_row(batch, number, post) for number, post in enumerate(posts, start=1))
-            size = db.executemany(f"INSERT INTO posts VALUES ({'?, ' * 10}?)", rows).rowcount
+            size = db.executemany(_INSERT_POST, rows).rowcount
             update = "UPDATE batches SET report = ?, size = ? WHERE id = ?"
             db.execute(update, [json.dumps(asdict(report)), size, batch])
+        keep_reserve(self.database.path.parent)
         return batch
 
     def batches(self) -> list[SavedBatch]:
@@ -115,13 +160,22 @@ class Store:
             self.set_state(batch, "cancelled")
 
     def delete(self, batch: int) -> None:
-        """With its posts, and the results that no other batch needs. Decisions stay."""
+        """With its posts, and the results that no other batch needs. Decisions stay.
+
+        It works on a full disk, and gives the room back.
+        """
         self.batch(batch)
-        with self.database.writing() as db:
-            db.execute("DELETE FROM batches WHERE id = ?", [batch])
-            db.execute("DELETE FROM posts WHERE batch = ?", [batch])
-            for table in ("results", "vectors", "members"):
-                db.execute(f"DELETE FROM {table} WHERE digest NOT IN (SELECT digest FROM posts)")
+        delete_batch(self.database, batch)
+
+    def version(self, batch: int = 0) -> tuple[int, int]:
+        """Changes with a merge, split, refit or restore, or when an earlier batch is deleted."""
+        query = """SELECT max(
+            (SELECT ifnull(max(id), 0) FROM steps WHERE regroups),
+            (SELECT ifnull(max(step), 0) FROM changes WHERE subject GLOB 'refit *')
+        ), (SELECT count(*) FROM batches WHERE id < ?)"""
+        with self.database.reading() as db:
+            step, batches = db.execute(query, [batch]).fetchone()
+        return step, batches
 
 
 def _missing(batch: int) -> InputError:

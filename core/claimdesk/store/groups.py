@@ -1,70 +1,204 @@
-"""Placing new posts in the groups that the store holds."""
+"""Who is in which group, and the index of the posts that speak for the live ones.
+
+A group is live while it has a decision, or had a post lately. Any other is rejoined only by
+exact copies. Whatever changes a group's members marks it, and its speakers are chosen again
+before the next post is placed.
+"""
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
 
-from claimdesk.encoders.reading import Reading, encoder_key
-from claimdesk.grouping.grouper import SPEAKERS, Grouper
-from claimdesk.results import group_key
-from claimdesk.store import results as stored
+import numpy as np
 
-# A group with no post in this many days, and no decision, is rejoined only by exact copies.
+from claimdesk.arrays import Ints
+from claimdesk.grouping.grouper import SPEAKERS, Placement
+from claimdesk.grouping.vectors import Bytes
+
 _MEMORY_DAYS = 60
+_ROWS_AT_ONCE = 4096
+_LISTED = "(SELECT value FROM json_each(:listed))"
+# Not `!=`, which would read the whole index.
+_STALE = "(models < :models OR models > :models)"
+_DECIDED = "claim_group IN (SELECT subject FROM facts)"
 
-_SPEAKERS = f"""
-WITH recent AS (SELECT id FROM batches WHERE julianday(created) > julianday() - {_MEMORY_DAYS}),
-live AS (
-    SELECT claim_group FROM members m WHERE number > :after AND EXISTS
-        (SELECT 1 FROM posts WHERE digest = m.digest AND batch IN recent)
-    UNION SELECT subject FROM facts
-),
-firsts AS (
-    SELECT min(number) AS number, digest, claim_group,
-        row_number() OVER (PARTITION BY claim_group ORDER BY min(number)) AS place
-    FROM members WHERE claim_group IN live GROUP BY claim_group, wording
-)
-SELECT claim_group, (SELECT text FROM posts WHERE digest = f.digest), language, kind, vector
-FROM firsts f JOIN results USING (digest) JOIN vectors USING (digest)
-WHERE number > :after AND place <= {SPEAKERS} AND models = :models AND kind != '{stored.FEATURES}'
-ORDER BY number
-"""
-# What was remembered is out of date after a merge or split, a deleted batch, or a new day.
-_ERA = """SELECT (SELECT max(id) FROM steps WHERE regroups), date(),
-    (SELECT seq FROM sqlite_sequence WHERE name = 'batches') - (SELECT count(*) FROM batches)"""
+Sighting = tuple[str, int, str]
+"""A post's group, the batch that first brought it, and its day."""
 
 
-class StoredGroups:
-    """A grouper that keeps up with what other workers and analysts did to the store."""
+class Member(NamedTuple):
+    group: str
+    digest: str
+    text: str
+    date: str | None
 
-    def __init__(self, models: str) -> None:
-        self._models = models
-        self._grouper, self._last = Grouper(), 0
-        self._era: tuple[object, ...] = ()
 
-    def catch_up(self, db: sqlite3.Connection) -> None:
-        era = db.execute(_ERA).fetchone()
-        if era != self._era:
-            self._grouper, self._era, self._last = Grouper(), era, 0
-        if self._last == self._newest(db):
-            return
-        rows = db.execute(_SPEAKERS, {"after": self._last, "models": self._models}).fetchall()
-        for encoder in {kind for *_, kind, _ in rows}:
-            if own := [row for row in rows if row[3] == encoder == encoder_key(row[2])]:
-                groups, texts, _, _, blobs = zip(*own, strict=True)
-                self._grouper.remember(encoder, groups, texts, stored.unpack_vectors(blobs))
-        self._last = self._newest(db)
+class Speaker(NamedTuple):
+    group: str
+    digest: str
+    encoder: str
+    vector: Bytes
 
-    def _newest(self, db: sqlite3.Connection) -> int:
-        return int(db.execute("SELECT ifnull(max(number), 0) FROM members").fetchone()[0])
 
-    def place(self, db: sqlite3.Connection, digests: Sequence[str], reading: Reading) -> None:
-        wordings = [group_key(text) for text in reading.texts]
-        query = """SELECT wording, claim_group FROM members
-            WHERE wording IN (SELECT value FROM json_each(?))"""
-        self._grouper.by_wording = dict(db.execute(query, [json.dumps(wordings)]))
-        db.executemany(
-            "INSERT OR IGNORE INTO members (digest, wording, claim_group) VALUES (?, ?, ?)",
-            zip(digests, wordings, self._grouper.assign(reading), strict=True),
-        )
-        self._last = self._newest(db)
+def listed(values: Iterable[str | int]) -> dict[str, object]:
+    return {"listed": json.dumps(list(values))}
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def regroupings(db: sqlite3.Connection) -> int:
+    """Grows whenever posts leave a group, so that work begun before can be done again."""
+    return int(db.execute("SELECT count FROM regroupings").fetchone()[0])
+
+
+def groups_by_digest(db: sqlite3.Connection, digests: Iterable[str]) -> dict[str, str]:
+    query = f"SELECT digest, claim_group FROM members WHERE digest IN {_LISTED}"
+    return dict(db.execute(query, listed(digests)))
+
+
+def groups_by_wording(db: sqlite3.Connection, wordings: Iterable[str]) -> dict[str, str]:
+    query = f"SELECT wording, claim_group FROM members WHERE wording IN {_LISTED}"
+    return dict(db.execute(query, listed(wordings)))
+
+
+def sightings(db: sqlite3.Connection, batch: int) -> list[Sighting]:
+    """Of this batch's groups, in it and the earlier ones. A post in several files counts once."""
+    # Posts with no id and no date can be told apart only by their rows.
+    query = """SELECT claim_group, min(batch), substr(ifnull(date, created), 1, 10)
+        FROM members JOIN posts p USING (digest) JOIN batches b ON b.id = batch
+        WHERE batch <= :batch AND claim_group IN
+            (SELECT claim_group FROM posts JOIN members USING (digest) WHERE batch = :batch)
+        GROUP BY claim_group, identity, CASE WHEN p.id IS NULL AND date IS NULL THEN row END"""
+    return db.execute(query, {"batch": batch}).fetchall()
+
+
+def keep_live(db: sqlite3.Connection, groups: Collection[str], day: str = "") -> None:
+    """They were seen on `day`. With no day, they stay live only while they have a decision."""
+    insert = """INSERT INTO live_groups (claim_group, last_seen)
+        SELECT value, :day FROM json_each(:listed) WHERE value IN (SELECT claim_group FROM members)
+        ON CONFLICT DO UPDATE SET last_seen = :day WHERE last_seen < :day"""
+    db.execute(insert, listed(groups) | {"day": day})
+
+
+def keep_batch_live(db: sqlite3.Connection, batch: int) -> None:
+    """The groups that a batch's posts are in already were seen on its day."""
+    (day,) = db.execute("SELECT date(created) FROM batches WHERE id = ?", [batch]).fetchone()
+    query = "SELECT DISTINCT claim_group FROM posts JOIN members USING (digest) WHERE batch = ?"
+    keep_live(db, [group for (group,) in db.execute(query, [batch])], day)
+
+
+def choose_speakers_again(db: sqlite3.Connection, groups: Collection[str]) -> None:
+    values = listed(groups)
+    db.execute(f"DELETE FROM speakers WHERE claim_group IN {_LISTED}", values)
+    db.execute(f"UPDATE live_groups SET models = '' WHERE claim_group IN {_LISTED}", values)
+    emptied = "claim_group NOT IN (SELECT claim_group FROM members)"
+    db.execute(f"DELETE FROM live_groups WHERE claim_group IN {_LISTED} AND {emptied}", values)
+    db.execute("UPDATE regroupings SET count = count + 1")
+
+
+def forget_old(db: sqlite3.Connection) -> None:
+    old = f"FROM live_groups WHERE last_seen < date('now', '-{_MEMORY_DAYS} days')"
+    undecided = f"{old} AND NOT {_DECIDED}"
+    db.execute(f"DELETE FROM speakers WHERE claim_group IN (SELECT claim_group {undecided})")
+    db.execute(f"DELETE {undecided}")
+
+
+def count_stale(db: sqlite3.Connection, models: str) -> int:
+    """The live groups that were marked, or whose speakers other models encoded."""
+    query = f"SELECT count(*) FROM live_groups WHERE {_STALE}"
+    return int(db.execute(query, {"models": models}).fetchone()[0])
+
+
+def stale_groups(db: sqlite3.Connection, models: str, limit: int, decided: bool) -> list[str]:
+    """Some of those. With `decided`, only those of which analysts said something."""
+    # The plus keeps SQLite from reading every stale group to find the few decided ones.
+    which = f"{_DECIDED} AND +models != :models" if decided else _STALE
+    query = f"SELECT claim_group FROM live_groups WHERE {which} LIMIT :limit"
+    return [group for (group,) in db.execute(query, {"models": models, "limit": limit})]
+
+
+def first_members(db: sqlite3.Connection, groups: Collection[str]) -> list[Member]:
+    """Those who are to speak for these groups: the first few wordings in each language."""
+    query = f"""WITH wordings AS (
+        SELECT min(number) AS number, digest, claim_group,
+            (SELECT language FROM results WHERE digest = members.digest) AS language
+        FROM members WHERE claim_group IN {_LISTED} GROUP BY claim_group, wording
+    ), placed AS (
+        SELECT *, row_number() OVER (PARTITION BY claim_group, language ORDER BY number) AS place
+        FROM wordings
+    )
+    SELECT claim_group, placed.digest, text, date FROM placed
+    JOIN posts ON posts.rowid = (SELECT rowid FROM posts WHERE digest = placed.digest)
+    WHERE place <= {SPEAKERS} ORDER BY number"""
+    return [Member(*row) for row in db.execute(query, listed(groups))]
+
+
+def _add_speakers(db: sqlite3.Connection, speakers: Iterable[Speaker]) -> None:
+    db.executemany(
+        "INSERT INTO speakers (claim_group, digest, encoder, vector) VALUES (?, ?, ?, ?)",
+        ((each.group, each.digest, each.encoder, each.vector.tobytes()) for each in speakers),
+    )
+
+
+def replace_speakers(
+    db: sqlite3.Connection, groups: Collection[str], speakers: Iterable[Speaker], models: str
+) -> None:
+    db.execute(f"DELETE FROM speakers WHERE claim_group IN {_LISTED}", listed(groups))
+    _add_speakers(db, speakers)
+    update = f"UPDATE live_groups SET models = :models WHERE claim_group IN {_LISTED}"
+    db.execute(update, listed(groups) | {"models": models})
+
+
+def add_members(
+    db: sqlite3.Connection,
+    placed: Sequence[tuple[str, Placement]],
+    speakers: Iterable[Speaker],
+    models: str,
+    day: str,
+) -> None:
+    """Posts by digest, with the speakers among them."""
+    groups = {placement.group for _, placement in placed}
+    founded = """INSERT OR REPLACE INTO live_groups (claim_group, last_seen, models)
+        SELECT value, :day, :models FROM json_each(:listed)
+        WHERE value NOT IN (SELECT claim_group FROM members)"""
+    db.execute(founded, listed(groups) | {"day": day, "models": models})
+    db.executemany(
+        """INSERT OR IGNORE INTO members (digest, wording, claim_group)
+        VALUES (:digest, :wording, :group)""",
+        (vars(placement) | {"digest": digest} for digest, placement in placed),
+    )
+    keep_live(db, groups, day)
+    _add_speakers(db, speakers)
+
+
+def count_speakers(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM speakers").fetchone()[0])
+
+
+def speaker_vectors(
+    db: sqlite3.Connection, encoder: str, after: int
+) -> Iterator[tuple[Ints, Bytes]]:
+    """The numbers and vectors of the speakers that came after that number, in blocks."""
+    query = "SELECT number, vector FROM speakers WHERE number > ? AND encoder = ? ORDER BY number"
+    rows = db.execute(query, [after, encoder])
+    while block := rows.fetchmany(_ROWS_AT_ONCE):
+        numbers, blobs = zip(*block, strict=True)
+        yield np.array(numbers), np.frombuffer(b"".join(blobs), np.int8).reshape(len(block), -1)
+
+
+def fellow_speakers(
+    db: sqlite3.Connection, numbers: Iterable[int]
+) -> dict[int, tuple[str, str, str, Bytes]]:
+    """The group, text, encoder and vector of these speakers and the others of their groups."""
+    query = f"""SELECT number, claim_group, (SELECT text FROM posts WHERE digest = s.digest),
+            encoder, vector
+        FROM speakers s
+        WHERE claim_group IN (SELECT claim_group FROM speakers WHERE number IN {_LISTED})"""
+    return {
+        number: (group, text, encoder, np.frombuffer(vector, np.int8))
+        for number, group, text, encoder, vector in db.execute(query, listed(numbers))
+    }

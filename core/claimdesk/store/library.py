@@ -1,39 +1,22 @@
 """The user's fact-checks, in SQLite. Vectors are not kept here: they can be rebuilt."""
 
-import hashlib
-import json
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from claimdesk.errors import InputError
 from claimdesk.records import FactCheck
 from claimdesk.store.database import Database
+from claimdesk.store.schema import LIBRARY_MIGRATIONS
+from claimdesk.store.shelves import Correction, Shelves, content_of
 
-_CONTENT = ("claim", "id", "title", "verdict", "url", "publisher", "date")
-_FIELDS = (*_CONTENT, "source", "key")
-_TABLES = """
-CREATE TABLE fact_checks (
-    key TEXT PRIMARY KEY, source TEXT NOT NULL, language TEXT NOT NULL, claim TEXT NOT NULL,
-    id TEXT, title TEXT, verdict TEXT, url TEXT, publisher TEXT, date TEXT
-);
-CREATE TABLE changes (
-    number INTEGER PRIMARY KEY, action TEXT NOT NULL, source TEXT NOT NULL,
-    at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
-)
-"""
-MIGRATIONS = (_TABLES,)
+MIGRATIONS = LIBRARY_MIGRATIONS
 
 
 def keyed(check: FactCheck, source: str) -> FactCheck:
     """The key depends on the content alone, so a file added twice adds nothing, even renamed."""
-    content = json.dumps([getattr(check, name) for name in _CONTENT])
-    return replace(check, source=source, key=hashlib.sha256(content.encode()).hexdigest()[:16])
-
-
-def _revision(database: sqlite3.Connection) -> int:
-    return int(database.execute("SELECT ifnull(max(number), 0) FROM changes").fetchone()[0])
+    return replace(check, source=source, key=content_of(check))
 
 
 class Library:
@@ -44,75 +27,101 @@ class Library:
         self.database = Database(path, MIGRATIONS)
         self._loaded: tuple[int, list[tuple[FactCheck, str]]] = (0, [])
 
+    @contextmanager
+    def _reading(self) -> Iterator[Shelves]:
+        with self.database.reading() as db:
+            yield Shelves(db)
+
+    @contextmanager
+    def editing(self) -> Iterator[Shelves]:
+        """One transaction on its rows."""
+        with self.database.writing() as db:
+            yield Shelves(db)
+
     def __len__(self) -> int:
-        with self.database.reading() as database:
-            return int(database.execute("SELECT count(*) FROM fact_checks").fetchone()[0])
+        with self._reading() as shelves:
+            return shelves.count()
 
     @property
     def revision(self) -> int:
         """Grows with each change."""
-        with self.database.reading() as database:
-            return _revision(database)
+        with self._reading() as shelves:
+            return shelves.revision()
 
     def sources(self) -> dict[str, int]:
-        """How many fact-checks each import holds."""
-        with self.database.reading() as database:
-            return dict(
-                database.execute("SELECT source, count(*) FROM fact_checks GROUP BY source")
-            )
+        """How many fact-checks each import holds. One that several hold counts for each."""
+        with self._reading() as shelves:
+            return shelves.sources()
 
     def ever_held(self, source: str) -> bool:
-        with self.database.reading() as database:
-            query = "SELECT 1 FROM changes WHERE source = ?"
-            return database.execute(query, [source]).fetchone() is not None
+        with self._reading() as shelves:
+            return shelves.ever_held(source)
 
     def entries(self) -> list[tuple[FactCheck, str]]:
         """Each fact-check with its language, in the order they were added."""
-        with self.database.reading() as database:
-            loaded, revision = self._loaded, _revision(database)
+        with self._reading() as shelves:
+            loaded, revision = self._loaded, shelves.revision()
             if loaded[0] != revision:
-                query = f"SELECT language, {', '.join(_FIELDS)} FROM fact_checks ORDER BY rowid"
-                rows = database.execute(query)
-                entries = [(FactCheck(*fields), language) for language, *fields in rows]
-                loaded = self._loaded = revision, entries
+                loaded = self._loaded = revision, shelves.entries()
         return list(loaded[1])
 
     def fact_checks(self, source: str | None = None) -> list[FactCheck]:
-        return [check for check, _ in self.entries() if source in (None, check.source)]
+        """All of them, or those that one source holds."""
+        if source is None:
+            return [check for check, _ in self.entries()]
+        with self._reading() as shelves:
+            return shelves.held_by(source)
 
     def keys(self) -> set[str]:
-        with self.database.reading() as database:
-            return {key for (key,) in database.execute("SELECT key FROM fact_checks")}
+        with self._reading() as shelves:
+            return set(shelves.contents())
+
+    def corrections(self, key: str | None = None) -> list[Correction]:
+        """Of one fact-check or of all, the latest first."""
+        with self._reading() as shelves:
+            return shelves.corrections(key)
 
     def add(self, entries: Iterable[tuple[FactCheck, str]], source: str) -> int:
-        """Store keyed fact-checks with their languages, and count those that were new."""
-        rows = (
-            [language, *(getattr(check, name) for name in _FIELDS)] for check, language in entries
-        )
-        marks = ", ".join("?" * (len(_FIELDS) + 1))
-        with self.database.writing() as database:
-            insert = (
-                f"INSERT OR IGNORE INTO fact_checks (language, {', '.join(_FIELDS)}) VALUES "
-                f"({marks})"
-            )
-            added = database.executemany(insert, rows).rowcount
-            database.execute("INSERT INTO changes (action, source) VALUES ('add', ?)", [source])
+        """Store keyed fact-checks with their languages, and count those that were new.
+
+        Unlike `Desk.add`, it takes none of them for a correction of another.
+        """
+        added = 0
+        with self.editing() as shelves:
+            for check, language in entries:
+                if shelves.insert(check, language):
+                    added += 1
+                shelves.hold(check.source or source, check.key, content_of(check))
+            shelves.note_change("add", source)
         return added
 
+    def replace(self, key: str, check: FactCheck, language: str, who: str) -> FactCheck:
+        """Correct one fact-check, and return it as stored. It refuses a key that is unknown.
+
+        It keeps its key, and so its sources and what analysts said of it as a match.
+        """
+        with self.editing() as shelves:
+            if (before := shelves.get(key)) is None:
+                raise _unknown("key", key)
+            after = shelves.correct(before, check, language, who)
+            if after != before:
+                shelves.note_change("correct", key)
+        return after
+
     def remove(self, names: Sequence[str]) -> int:
-        """Remove whole sources or single keys. If any name is unknown, nothing is removed."""
+        """Remove whole sources or single keys, and count the fact-checks that went.
+
+        One that another source holds stays. If any name is unknown, nothing is removed.
+        """
         removed = 0
-        with self.database.writing() as database:
+        with self.editing() as shelves:
             for name in dict.fromkeys(names):
-                count = database.execute(
-                    "DELETE FROM fact_checks WHERE ? IN (source, key)", [name]
-                ).rowcount
-                if not count:
-                    raise InputError(
-                        f"The library has no source or key “{name}”. See `claimdesk library list`."
-                    )
+                if (count := shelves.release(name)) is None:
+                    raise _unknown("source or key", name)
                 removed += count
-                database.execute(
-                    "INSERT INTO changes (action, source) VALUES ('remove', ?)", [name]
-                )
+                shelves.note_change("remove", name)
         return removed
+
+
+def _unknown(kind: str, name: str) -> InputError:
+    return InputError(f"The library has no {kind} “{name}”. See `claimdesk library list`.")

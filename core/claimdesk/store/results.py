@@ -3,9 +3,10 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -14,10 +15,14 @@ from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker
+from claimdesk.ranking.refit import Refit, refitted_name
 from claimdesk.records import FactCheck, Post
-from claimdesk.results import Match, Result
-from claimdesk.store.batches import POST_COLUMNS
+from claimdesk.results import Batch, Match, Result, deciding_first, folded_text, rank_order
+from claimdesk.store.decisions import DECISION, MATCH
+from claimdesk.store.groups import listed
 
+SHARED = 0
+"""The owner of the shipped models' results, which every batch may use."""
 FEATURES = "features"
 """The kind of vector that a ranker's head sees. The other kinds are the encoders' keys."""
 SHIPPED_MODELS = [*(f"ranker-{name}" for name in ENCODER_OF), *(f"matcher-{key}" for key in SPECS)]
@@ -35,10 +40,6 @@ def models_of(encoders: Mapping[str, Encoder]) -> str:
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12]
 
 
-def pack_vector(vector: Floats) -> bytes:
-    return vector.astype("<f2").tobytes()
-
-
 def unpack_vectors(blobs: Sequence[bytes]) -> Floats:
     return np.frombuffer(b"".join(blobs), "<f2").reshape(len(blobs), -1)
 
@@ -46,53 +47,203 @@ def unpack_vectors(blobs: Sequence[bytes]) -> Floats:
 def vectors_of(
     db: sqlite3.Connection, digests: Iterable[str], kind: str, models: str
 ) -> dict[str, bytes]:
-    query = """SELECT digest, vector FROM vectors JOIN results USING (digest)
-        WHERE kind = ? AND models = ? AND digest IN (SELECT value FROM json_each(?))"""
-    return dict(db.execute(query, [kind, models, json.dumps(list(digests))]))
+    """By digest, those that these models made."""
+    query = f"""SELECT digest, vector FROM vectors JOIN results USING (digest)
+        WHERE kind = :kind AND owner = {SHARED} AND models = :models
+        AND digest IN (SELECT value FROM json_each(:listed))"""
+    return dict(db.execute(query, listed(digests) | {"kind": kind, "models": models}))
 
 
-def pack_matches(matches: Iterable[Match]) -> str:
-    """Fact-checks are kept by key: their content stays in the library."""
-    return json.dumps(
-        [
-            [[c.key for c in (m.fact_check, *m.also)], m.score, m.distance, m.status, m.warnings]
-            for m in matches
-        ]
+def save_vectors(db: sqlite3.Connection, vectors: Mapping[tuple[str, str], Floats]) -> None:
+    """By digest and kind."""
+    db.executemany(
+        "INSERT OR REPLACE INTO vectors (digest, kind, vector) VALUES (?, ?, ?)",
+        ((*place, vector.astype("<f2").tobytes()) for place, vector in vectors.items()),
     )
+
+
+def _pack_matches(matches: Iterable[Match], keys: Container[str] | None) -> str:
+    """A fact-check that the library holds is kept by its key, so that it follows corrections."""
+    packed = []
+    for match in matches:
+        checks = [
+            check.key if keys is None or check.key in keys else asdict(check)
+            for check in (match.fact_check, *match.also)
+        ]
+        figures = float(match.score), float(match.distance)
+        packed.append([checks, *figures, match.status, match.warnings])
+    return json.dumps(packed)
 
 
 def _unpack_matches(packed: str, checks: Mapping[str, FactCheck]) -> tuple[Match, ...]:
     matches = []
-    for keys, score, distance, status, warnings in orjson.loads(packed):
-        if held := [checks[key] for key in keys if key in checks]:
+    for named, score, distance, status, warnings in orjson.loads(packed):
+        held = []
+        for name in named:
+            check = checks.get(name) if isinstance(name, str) else FactCheck(**name)
+            if check is not None:
+                held.append(check)
+        if held:
             matches.append(
                 Match(held[0], score, distance, status, tuple(warnings), tuple(held[1:]))
             )
-    return tuple(matches)
+    return deciding_first(matches)
+
+
+class Pending(NamedTuple):
+    """A text of a batch whose result is missing or out of date."""
+
+    digest: str
+    text: str
+    date: str | None
+    copies: int
+    scored: bool
+    """Whether only its matches are."""
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Where one set of models keeps its results, as of one revision of the library."""
+
+    owner: int
+    models: str
+    revision: int
+
+    def pending(self, db: sqlite3.Connection, batch: int) -> list[Pending]:
+        """In the file's order."""
+        query = """SELECT p.digest, text, date, count(*), r.models IS :models, min(row) AS first
+            FROM posts p LEFT JOIN results r ON r.digest = p.digest AND r.owner = :owner
+            WHERE batch = :batch AND (r.models IS NOT :models OR r.library_revision != :revision
+                OR p.digest NOT IN (SELECT digest FROM members))
+            GROUP BY p.digest ORDER BY first"""
+        return [Pending(*row[:-1]) for row in db.execute(query, vars(self) | {"batch": batch})]
+
+    def scored(self, db: sqlite3.Connection, digests: Iterable[str]) -> set[str]:
+        """Those of the digests that have a score from these models."""
+        query = """SELECT digest FROM results WHERE owner = :owner AND models = :models
+            AND digest IN (SELECT value FROM json_each(:listed))"""
+        return {digest for (digest,) in db.execute(query, vars(self) | listed(digests))}
+
+    def show(self, db: sqlite3.Connection, batch: int) -> None:
+        """Make these the results that the batch shows."""
+        update = "UPDATE batches SET own_results = ? WHERE id = ?"
+        db.execute(update, [self.owner != SHARED, batch])
+        if self.owner != SHARED:
+            delete = """DELETE FROM results WHERE owner = :owner AND models != :models
+                AND digest IN (SELECT digest FROM posts WHERE batch = :owner)"""
+            db.execute(delete, vars(self))
+
+    def save(
+        self, db: sqlite3.Connection, results: Mapping[str, Result], keys: Container[str] | None
+    ) -> None:
+        """Results by digest. One with no score only renews its matches.
+
+        `keys` are the library's, if the matches may name fact-checks from elsewhere.
+        """
+        for digest, result in results.items():
+            row = vars(self) | {"digest": digest}
+            row["matches"] = _pack_matches(result.matches or (), keys)
+            if result.score is None:
+                db.execute(_RENEW_MATCHES, row)
+                continue
+            row |= {
+                "language": result.language,
+                "ranker": result.model,
+                "score": result.score,
+                "check_worthy": bool(result.check_worthy),
+                "truncated": result.truncated,
+                "folded": folded_text(result.text),
+            }
+            db.execute(_INSERT_RESULT, row)
+            if self.owner == SHARED:
+                db.execute("DELETE FROM vectors WHERE digest = ?", [digest])
+
+
+_INSERT_RESULT = """INSERT OR REPLACE INTO results (
+    digest, owner, models, language, ranker, score, check_worthy, truncated, folded, matches,
+    library_revision
+) VALUES (
+    :digest, :owner, :models, :language, :ranker, :score, :check_worthy, :truncated, :folded,
+    :matches, :revision
+)"""
+_RENEW_MATCHES = """UPDATE results SET matches = :matches, library_revision = :revision
+    WHERE digest = :digest AND owner = :owner AND models = :models"""
+
+
+def still_held(db: sqlite3.Connection, digests: Iterable[str]) -> set[str]:
+    """Those of the digests whose posts were not deleted."""
+    query = "SELECT value FROM json_each(:listed) WHERE value IN (SELECT digest FROM posts)"
+    return {digest for (digest,) in db.execute(query, listed(digests))}
 
 
 def results_of(
-    db: sqlite3.Connection, batch: int, checks: Mapping[str, FactCheck]
-) -> list[tuple[str, Result]]:
-    """The digest and result of each post that has one so far, in the file's order."""
-    query = f"""SELECT digest, language, ranker, score, truncated, folded, matches, claim_group,
-            extra, {POST_COLUMNS}
-        FROM posts p JOIN results USING (digest) JOIN members USING (digest)
-        WHERE batch = ? ORDER BY row"""
-    found, ranker = [], ShippedRanker()
-    for digest, language, model, score, cut, folded, matches, group, extra, *post in db.execute(
-        query, [batch]
-    ):
+    db: sqlite3.Connection,
+    batch: int,
+    checks: Mapping[str, FactCheck],
+    refits: Mapping[str, Refit],
+    models: str,
+) -> Batch:
+    """The posts that have a result so far, under the refits that were made for `models`."""
+    own = db.execute("SELECT 1 FROM batches WHERE id = ? AND own_results", [batch]).fetchone()
+    query = """SELECT digest, row, text, id, author, date, link, reach, extra, language, ranker,
+            score, check_worthy, truncated, folded, matches, claim_group
+        FROM posts JOIN results USING (digest) JOIN members USING (digest)
+        WHERE batch = ? AND owner = ? ORDER BY row"""
+    cursor = db.cursor()
+    cursor.row_factory = sqlite3.Row
+    rows = cursor.execute(query, [batch, batch if own else SHARED]).fetchall()
+    refitted = {} if own else _refitted_scores(db, rows, refits, models)
+    scores = [refitted.get(row["digest"], row["score"]) for row in rows]
+    threshold, results = cache(ShippedRanker().threshold), []
+    for rank, place in enumerate(rank_order(scores).tolist(), start=1):
+        row, score = rows[place], scores[place]
+        worthy, model = row["check_worthy"], row["ranker"]
+        if row["digest"] in refitted:
+            worthy, model = None, refitted_name(model)
+        post = Post(*row[1:8])
+        post.extra = orjson.loads(row["extra"])
         result = Result(
-            replace(Post(*post), extra=orjson.loads(extra)),
-            language,
+            post,
+            row["language"],
             score=score,
-            check_worthy=score >= ranker.threshold(language),
+            rank=rank,
+            check_worthy=score >= threshold(row["language"]) if worthy is None else bool(worthy),
             model=model,
-            matches=_unpack_matches(matches, checks),
-            group=group,
-            truncated=bool(cut),
-            folded=folded,
+            matches=_unpack_matches(row["matches"], checks),
+            group=row["claim_group"],
+            truncated=bool(row["truncated"]),
+            folded=row["folded"],
         )
-        found.append((digest, result))
+        results.append(result)
+    return Batch(tuple(results))
+
+
+def _refitted_scores(
+    db: sqlite3.Connection, rows: Sequence[sqlite3.Row], refits: Mapping[str, Refit], models: str
+) -> dict[str, float]:
+    """By digest, from the stored features. No post is encoded again."""
+    found: dict[str, float] = {}
+    for ranker, refit in refits.items():
+        shipped = {row["digest"]: row["score"] for row in rows if row["ranker"] == ranker}
+        if blobs := vectors_of(db, shipped, FEATURES, models):
+            scores = np.array([shipped[digest] for digest in blobs])
+            refitted = refit.applied(scores, unpack_vectors(list(blobs.values())))
+            found |= zip(blobs, refitted.round(6).tolist(), strict=True)
     return found
+
+
+def lessons(db: sqlite3.Connection, models: str) -> list[tuple[str, float, bytes, bool]]:
+    """For each decided claim and ranker: its best score and features, and if it was wanted.
+
+    A claim that is skipped because it has been checked already says nothing of its worth.
+    """
+    query = f"""SELECT ranker, max(score), vector, value != 'skip' FROM facts f
+        JOIN members ON claim_group = subject JOIN results USING (digest)
+        JOIN vectors USING (digest)
+        WHERE field = '{DECISION}' AND owner = {SHARED} AND models = ? AND kind = '{FEATURES}'
+        GROUP BY subject, ranker
+        HAVING value != 'skip' OR (NOT max(instr(matches, '"checked"')) AND NOT EXISTS (
+            SELECT 1 FROM facts
+            WHERE subject = f.subject AND field LIKE '{MATCH}%' AND value = 'confirmed'
+        )) ORDER BY subject"""
+    return db.execute(query, [models]).fetchall()

@@ -1,4 +1,7 @@
-"""The tables of desk.sqlite. To change them, add a script at the end."""
+"""The tables of desk.sqlite and library.sqlite. To change them, add a script at the end.
+
+A script is split at each semicolon, so its comments may hold none.
+"""
 
 _BATCHES = """
 CREATE TABLE batches (
@@ -46,4 +49,76 @@ CREATE TABLE facts (
 )
 """
 
-MIGRATIONS = (_BATCHES, _DECISIONS)
+_OWNERS_AND_SPEAKERS = """
+ALTER TABLE batches ADD COLUMN models TEXT;
+ALTER TABLE batches ADD COLUMN own_results INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE results RENAME TO earlier_results;
+CREATE TABLE results (
+    digest TEXT NOT NULL,
+    owner INTEGER NOT NULL, -- 0 if all batches share it, or else the one that it was made for.
+    models TEXT NOT NULL, language TEXT NOT NULL, ranker TEXT NOT NULL, score REAL NOT NULL,
+    check_worthy INTEGER, -- Null where the shipped threshold decides.
+    truncated INTEGER NOT NULL, folded TEXT NOT NULL, matches TEXT NOT NULL,
+    library_revision INTEGER NOT NULL,
+    PRIMARY KEY (digest, owner)
+);
+INSERT INTO results (
+    digest, owner, models, language, ranker, score, truncated, folded, matches, library_revision
+) SELECT digest, 0, models, language, ranker, score, truncated, folded, matches, library_revision
+FROM earlier_results;
+DROP TABLE earlier_results;
+
+CREATE TABLE live_groups ( -- Those that a rewording may join.
+    claim_group TEXT PRIMARY KEY, last_seen TEXT NOT NULL,
+    models TEXT NOT NULL DEFAULT '' -- What encoded its speakers. Empty once they are to change.
+) WITHOUT ROWID;
+CREATE INDEX live_groups_by_day ON live_groups (last_seen);
+CREATE INDEX live_groups_by_models ON live_groups (models);
+INSERT INTO live_groups (claim_group, last_seen)
+SELECT claim_group, max(date(created))
+FROM members JOIN posts USING (digest) JOIN batches ON batches.id = batch GROUP BY claim_group;
+CREATE TABLE speakers (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, claim_group TEXT NOT NULL, digest TEXT NOT NULL,
+    encoder TEXT NOT NULL, vector BLOB NOT NULL -- Whitened, with a byte for each number.
+);
+CREATE INDEX speakers_by_group ON speakers (claim_group);
+CREATE TABLE regroupings (count INTEGER NOT NULL);
+INSERT INTO regroupings (count) VALUES (0);
+
+CREATE TABLE deleted_batches (batch INTEGER PRIMARY KEY); -- Their posts are still to be removed.
+CREATE INDEX steps_that_regroup ON steps (id) WHERE regroups
+"""
+
+MIGRATIONS = (_BATCHES, _DECISIONS, _OWNERS_AND_SPEAKERS)
+
+_FACT_CHECKS = """
+CREATE TABLE fact_checks (
+    key TEXT PRIMARY KEY, source TEXT NOT NULL, language TEXT NOT NULL, claim TEXT NOT NULL,
+    id TEXT, title TEXT, verdict TEXT, url TEXT, publisher TEXT, date TEXT
+);
+CREATE TABLE changes (
+    number INTEGER PRIMARY KEY, action TEXT NOT NULL, source TEXT NOT NULL,
+    at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+)
+"""
+
+# `content` is a digest of what a fact-check says. Its key is the digest of its first version.
+_HOLDINGS_AND_CORRECTIONS = """
+ALTER TABLE fact_checks ADD COLUMN content TEXT NOT NULL DEFAULT '';
+UPDATE fact_checks SET content = key;
+CREATE TABLE holdings (
+    source TEXT NOT NULL, key TEXT NOT NULL,
+    content TEXT NOT NULL, -- The version that this source last gave.
+    PRIMARY KEY (source, key)
+);
+CREATE INDEX holdings_by_key ON holdings (key);
+INSERT INTO holdings (source, key, content) SELECT source, key, key FROM fact_checks ORDER BY rowid;
+CREATE TABLE corrections (
+    number INTEGER PRIMARY KEY, key TEXT NOT NULL, at TEXT NOT NULL, made_by TEXT NOT NULL,
+    before TEXT NOT NULL, after TEXT NOT NULL, -- Each is the whole fact-check, as JSON.
+    content TEXT NOT NULL -- Of the version after.
+)
+"""
+
+LIBRARY_MIGRATIONS = (_FACT_CHECKS, _HOLDINGS_AND_CORRECTIONS)

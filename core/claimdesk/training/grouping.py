@@ -9,6 +9,7 @@ from claimdesk.datasets.checkthat import Query
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.encoders.reading import Reading
 from claimdesk.grouping.grouper import Grouper
+from claimdesk.matching.comparison import ShippedComparison
 from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import without_byline
@@ -45,7 +46,10 @@ def _curve(key: str, progress: Progress) -> list[dict[str, float]]:
         blocks.append(([queries[row] for row in rows], reading))
     curve = []
     for threshold in np.arange(25, 40) / 100:
-        outcomes = [pair_outcomes(q, Grouper({key: threshold}).assign(r)) for q, r in blocks]
+        outcomes = [
+            pair_outcomes(q, Grouper(ShippedComparison(), {key: threshold}).assign(r))
+            for q, r in blocks
+        ]
         precision, recall = (np.concatenate(side).mean() for side in zip(*outcomes, strict=True))
         curve.append({"threshold": threshold, "precision": precision, "recall": recall})
     return curve

@@ -1,0 +1,65 @@
+"""The front objects that a dashboard's visitors share, so that models load once.
+
+Pages take from here, too, the types that those objects hand out and the words that they use.
+"""
+
+import uuid
+from functools import cache
+from pathlib import Path
+
+from claimdesk.desk.desk import Desk
+from claimdesk.desk.workspace import Workspace
+from claimdesk.formats.tables.table import Report
+from claimdesk.progress import Progress, silent
+from claimdesk.queue.claims import BADGES, UNDECIDED, Entry, Queue, Weights
+from claimdesk.queue.decisions import Decision, Decisions
+from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
+from claimdesk.sources.background import BackgroundImports
+from claimdesk.sources.collections import COLLECTIONS
+from claimdesk.store.batches import SavedBatch
+from claimdesk.store.library import Library
+
+__all__ = [
+    "BADGES",
+    "COLLECTIONS",
+    "FEWEST_OF_EACH",
+    "UNDECIDED",
+    "Decision",
+    "Decisions",
+    "Entry",
+    "Proposal",
+    "Queue",
+    "Report",
+    "SavedBatch",
+    "Weights",
+    "sample_workspace",
+    "shared_desk",
+    "shared_imports",
+    "shared_workspace",
+]
+
+
+@cache
+def shared_desk() -> Desk:
+    return Desk.open()
+
+
+@cache
+def shared_workspace() -> Workspace:
+    return Workspace(shared_desk())
+
+
+@cache
+def shared_imports() -> BackgroundImports:
+    return BackgroundImports(shared_desk())
+
+
+def sample_workspace(folder: Path, progress: Progress = silent) -> tuple[Workspace, int]:
+    """A new desk under `folder` with the fictional fact-checks, and its one batch's number."""
+    fictional, posts = shared_desk().sample(progress)
+    library = Library(folder / uuid.uuid4().hex / "library.sqlite")
+    workspace = Workspace(Desk(library, fictional.encoders, fictional.ranker))
+    workspace.desk.add(fictional.library.fact_checks(), "fictional sample", progress)
+    number = workspace.save(posts)
+    workspace.work(number, progress)
+    return workspace, number

@@ -1,0 +1,71 @@
+"""Deleting a batch in steps so small that a full disk has room for each."""
+
+import sqlite3
+
+from claimdesk.errors import DiskFullError
+from claimdesk.store import groups, space
+from claimdesk.store.database import Database
+
+_POSTS_AT_ONCE, _POSTS_ON_A_FULL_DISK = 4000, 40
+
+
+def delete_batch(database: Database, batch: int) -> None:
+    """The batch is gone after the first step. `sweep` finishes what a kill left."""
+    with database.gate.shared():
+        try:
+            _strike_off(database, batch)
+        except DiskFullError:
+            space.use_reserve(database.path.parent)
+            _strike_off(database, batch)
+        sweep(database)
+
+
+def _strike_off(database: Database, batch: int) -> None:
+    with database.writing() as db:
+        db.execute("DELETE FROM batches WHERE id = ?", [batch])
+        db.execute("INSERT OR IGNORE INTO deleted_batches (batch) VALUES (?)", [batch])
+
+
+def sweep(database: Database) -> None:
+    """Remove what deleted batches held, and give the room back to the disk."""
+    with database.reading() as db:
+        if not db.execute("SELECT 1 FROM deleted_batches").fetchone():
+            return
+    try:
+        _remove_all(database, _POSTS_AT_ONCE)
+    except DiskFullError:
+        space.use_reserve(database.path.parent)
+        _remove_all(database, _POSTS_ON_A_FULL_DISK)
+    with database.gate.shared(), database.connected() as db:
+        if space.is_full(database.path.parent):
+            space.use_reserve(database.path.parent)
+        space.shrink(db)
+    space.keep_reserve(database.path.parent)
+
+
+def _remove_all(database: Database, at_once: int) -> None:
+    more = True
+    while more:
+        with database.connected() as db:
+            space.empty_log(db)
+        with database.writing() as db:
+            more = _remove_some(db, at_once)
+
+
+def _remove_some(db: sqlite3.Connection, count: int) -> bool:
+    """Whether there may be more."""
+    query = "SELECT batch, row, digest FROM posts WHERE batch IN deleted_batches LIMIT ?"
+    posts = db.execute(query, [count]).fetchall()
+    if not posts:
+        db.execute("DELETE FROM deleted_batches")
+        return False
+    db.executemany("DELETE FROM posts WHERE batch = ? AND row = ?", (post[:2] for post in posts))
+    own = ((digest, batch) for batch, _, digest in posts)
+    db.executemany("DELETE FROM results WHERE digest = ? AND owner = ?", own)
+    query = "SELECT value FROM json_each(:listed) WHERE value NOT IN (SELECT digest FROM posts)"
+    unused = db.execute(query, groups.listed({digest for *_, digest in posts})).fetchall()
+    changed = set(groups.groups_by_digest(db, (digest for (digest,) in unused)).values())
+    for table in ("results", "vectors", "members"):
+        db.executemany(f"DELETE FROM {table} WHERE digest = ?", unused)
+    groups.choose_speakers_again(db, changed)
+    return True

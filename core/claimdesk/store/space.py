@@ -1,0 +1,59 @@
+"""Room on the disk. Even deleting needs a little, as SQLite writes each change to a log first."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from claimdesk.files.atomic import replacing
+
+RESERVE = "room-for-deleting"
+_RESERVE_BYTES = 4_000_000
+_FULL_BELOW_BYTES = 1_000_000
+_PAGES_AT_ONCE = 100
+_INCREMENTAL = 2
+
+
+def is_full(folder: Path) -> bool:
+    nearest = next(each for each in (folder, *folder.parents) if each.exists())
+    return shutil.disk_usage(nearest).free < _FULL_BELOW_BYTES
+
+
+def keep_reserve(folder: Path) -> None:
+    """Hold some room back in a file, if there is enough to spare."""
+    with suppress(OSError):
+        if not (folder / RESERVE).exists() and shutil.disk_usage(folder).free > 2 * _RESERVE_BYTES:
+            with replacing(folder / RESERVE) as scratch:
+                # Zeros would take no room on a disk that compresses.
+                scratch.write_bytes(os.urandom(_RESERVE_BYTES))
+
+
+def use_reserve(folder: Path) -> None:
+    (folder / RESERVE).unlink(missing_ok=True)
+
+
+def empty_log(connection: sqlite3.Connection) -> None:
+    """Move the log into the file, as far as readers allow."""
+    (patience,) = connection.execute("PRAGMA busy_timeout").fetchone()
+    connection.execute("PRAGMA busy_timeout = 200")
+    connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    connection.execute(f"PRAGMA busy_timeout = {patience}")
+
+
+def shrink(connection: sqlite3.Connection) -> None:
+    """Give unused pages back to the disk. If that fails, they stay for the next posts."""
+    with suppress(sqlite3.OperationalError):
+        if connection.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:
+            # A file that was made without this setting must be rewritten once.
+            connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            connection.execute("VACUUM")
+        (unused,) = connection.execute("PRAGMA freelist_count").fetchone()
+        freed = 0
+        while freed < unused:
+            # Each step makes room for the log of a larger one.
+            step = max(_PAGES_AT_ONCE, freed // 4)
+            connection.executescript(f"PRAGMA incremental_vacuum({step})")
+            empty_log(connection)
+            freed += step
+        empty_log(connection)
