@@ -4,7 +4,6 @@ One worker at a time places posts, and holds no transaction while it works them 
 analysts go on deciding. If one of them merges or splits meanwhile, the chunk is placed again.
 """
 
-import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +22,7 @@ from claimdesk.results import group_key
 from claimdesk.store import groups
 from claimdesk.store import results as stored
 from claimdesk.store.batches import digest_of
-from claimdesk.store.database import Database
+from claimdesk.store.database import Database, Transaction
 from claimdesk.store.decisions import Ledger
 from claimdesk.store.groups import Member, Speaker
 
@@ -64,7 +63,7 @@ class SpeakerIndex:
         self._loaded: dict[str, _Loaded] = {}
 
     def near(
-        self, db: sqlite3.Connection, encoder: str, vectors: Bytes
+        self, db: Transaction, encoder: str, vectors: Bytes
     ) -> list[tuple[str, str, str, Bytes]]:
         """All the speakers of the groups that are nearest to any of the vectors, oldest first."""
         loaded = self._caught_up(db, encoder)
@@ -78,7 +77,7 @@ class SpeakerIndex:
             loaded.vectors.blank(gone)
             loaded.numbers[gone] = _GONE
 
-    def _caught_up(self, db: sqlite3.Connection, encoder: str) -> _Loaded:
+    def _caught_up(self, db: Transaction, encoder: str) -> _Loaded:
         # A restore numbers the speakers anew, and each day forgets some.
         if (era := (Ledger(db).last_restore(), groups.today())) != self._era:
             self._era, self._loaded = era, {}

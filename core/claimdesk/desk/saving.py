@@ -1,6 +1,5 @@
 """Running the pipeline on a saved batch's texts whose results are missing or out of date."""
 
-import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from claimdesk.results import Result
 from claimdesk.store import batches, groups
 from claimdesk.store import results as stored
 from claimdesk.store.batches import Store, digest_of
+from claimdesk.store.database import Transaction
 from claimdesk.store.results import SHARED, Shelf
 
 # The first chunk is small, so that there is something to show within seconds.
@@ -133,7 +133,7 @@ class _Output:
     vectors: dict[tuple[str, str], Floats]
     keys: set[str] | None
 
-    def save(self, db: sqlite3.Connection) -> None:
+    def save(self, db: Transaction) -> None:
         held = stored.still_held(db, self.results)
         self.shelf.save(db, {d: r for d, r in self.results.items() if d in held}, self.keys)
         stored.save_vectors(db, {at: v for at, v in self.vectors.items() if at[0] in held})

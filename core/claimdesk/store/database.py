@@ -14,6 +14,9 @@ from claimdesk.store.space import is_full, shrink
 
 _PATIENCE_SECONDS = 60
 
+Transaction = sqlite3.Connection
+"""What `reading` and `writing` give. Outside this folder it is only handed on."""
+
 
 @dataclass(frozen=True)
 class Database:
