@@ -10,7 +10,7 @@ from types import ModuleType
 MOVED: dict[str, tuple[str, ...]] = {
     "atomic": ("files.atomic",),
     "database": ("store.database",),
-    "desk.background": ("sources.background",),
+    "desk.background": ("sources.background", "desk.shared"),
     "desk.backup": ("store.backup",),
     "desk.batch": ("results",),
     "desk.brief": ("queue.brief",),
@@ -27,7 +27,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "desk.store": ("store.batches",),
     "desk.stored": ("store.results",),
     "desk.stored_groups": ("store.groups",),
-    "desk.work": ("desk.pipeline",),
+    "desk.work": ("desk.pipeline", "desk.saving"),
     "doctor": ("cli.doctor",),
     "downloads": ("sources.downloads",),
     "formats.archive": ("formats.exports.archive",),

@@ -128,6 +128,17 @@ def test_a_new_post_gets_no_verdict_rating_or_link(kind):
     assert not checked["nearest_claim"]
 
 
+def test_a_rejected_match_is_not_among_the_other_matches():
+    matches = (
+        Match(FactCheck("The dam is shut", verdict="True"), 0.9, 0.1, "checked"),
+        Match(FactCheck("The dam fell", verdict="Hoax"), 0.8, 0.2, judgement="rejected"),
+        Match(FactCheck("The dam is closed", verdict="Correct"), 0.7, 0.3, "possible"),
+    )
+    record = Result(Post(1, "They shut the dam"), "en", matches=matches).record()
+    (row,) = rows_of("csv", EXPORTS["csv"].to_bytes([record]))
+    assert row["other_matches"] == "The dam is closed [Correct]"
+
+
 REAL = [path.read_bytes() for path in sorted(FILES.glob("*/*")) if path.name != "expected.json"]
 OPENINGS = [
     b"",

@@ -63,7 +63,8 @@ def _match_cells(record: Record) -> dict[str, Any]:
     """The deciding match comes first among a post's matches. A new post has none."""
     matches = [] if record.get("status") == "new" else record["matches"]
     best, nearest = matches[0] if matches else {}, nearest_match(record) or {}
-    others = [*best.get("also", []), *matches[1:]]
+    standing = [match for match in matches[1:] if match.get("judgement") != "rejected"]
+    others = [*best.get("also", []), *standing]
     return {
         **{f"match_{name}": best.get(name) for name in _MATCH_FIELDS},
         "other_matches": "\n".join(f"{other['claim']} [{other['label']}]" for other in others),
