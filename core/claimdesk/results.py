@@ -2,10 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 import numpy as np
 
@@ -91,7 +91,26 @@ def deciding_first(matches: Sequence[Match]) -> tuple[Match, ...]:
     return tuple(matches)
 
 
-@dataclass(frozen=True, slots=True)
+Distant = Callable[[], tuple[Match, ...]]
+"""Makes a post's matches, of which none is close."""
+
+
+class _Matches:
+    """A field that may be given as `Distant`. Most posts of a large batch are never opened."""
+
+    def __get__(self, result: object, owner: type | None = None) -> tuple[Match, ...] | None:
+        if result is None:
+            return None
+        held = vars(result)
+        if callable(given := held["matches"]):
+            given = held["matches"] = given()
+        return cast("tuple[Match, ...] | None", given)
+
+    def __set__(self, result: object, matches: tuple[Match, ...] | Distant | None) -> None:
+        vars(result)["matches"] = matches
+
+
+@dataclass(frozen=True)
 class Result:
     """What was not asked for is None: `Desk.rank` gives no matches, `Desk.match` no score."""
 
@@ -102,7 +121,7 @@ class Result:
     check_worthy: bool | None = None
     """Whether the score reaches its model's threshold."""
     model: str | None = None
-    matches: tuple[Match, ...] | None = None
+    matches: _Matches = _Matches()
     """The one that decides the status first, and then the closest."""
     group: str | None = None
     truncated: bool = False
@@ -130,13 +149,21 @@ class Result:
         return self.matches[0] if self.matches else None
 
     @property
+    def telling_matches(self) -> tuple[Match, ...]:
+        """Those that are at least possible, or that an analyst judged."""
+        given = vars(self)["matches"]
+        if not given or callable(given):
+            return ()
+        return tuple(match for match in given if match.status != "new" or match.judgement)
+
+    @property
     def status(self) -> Status | None:
-        return None if self.matches is None else status_of(self.matches)
+        return None if vars(self)["matches"] is None else status_of(self.telling_matches)
 
     @property
     def judgement(self) -> Judgement | None:
         """What an analyst said of its first match."""
-        return self.matches[0].judgement if self.matches else None
+        return next((match.judgement for match in self.telling_matches), None)
 
     def record(self) -> dict[str, object]:
         post = self.post.record()
@@ -171,26 +198,27 @@ class Group:
             key=lambda r: (-copies[r.folded or folded_text(r.text)], -(r.post.reach or 0)),
         )
 
-    @cached_property
+    @property
     def matches(self) -> tuple[Match, ...]:
         """Those that are at least possible, or that an analyst judged. The strongest first.
 
         Only the lead can make it `checked`, or a large group would be sure to match something.
         """
-        found: dict[str, Match] = {}
-        for result in (self.lead, *self.results):
-            for match in result.matches or ():
-                if match.judgement or (match.status != "new" and result is self.lead):
-                    found.setdefault(match.fact_check.key, match)
-                elif match.status != "new" and match.fact_check.key not in found:
-                    found[match.fact_check.key] = replace(match, status="possible")
+        telling = [match for result in self.results for match in result.telling_matches]
+        if not telling:
+            return ()
+        found = {match.fact_check.key: match for match in self.lead.telling_matches}
+        for match in telling:
+            if match.fact_check.key not in found:
+                capped = match if match.judgement else replace(match, status="possible")
+                found[match.fact_check.key] = capped
         strongest = sorted(found.values(), key=_strength, reverse=True)
         return tuple(m for place, m in enumerate(strongest) if place < KEPT_MATCHES or m.judgement)
 
     @property
     def status(self) -> Status | None:
         """None if its posts were not matched."""
-        return None if self.lead.matches is None else status_of(self.matches)
+        return None if self.results[0].status is None else status_of(self.matches)
 
     def judged(
         self, judgements: Mapping[str, Judgement], checks: Mapping[str, FactCheck]
@@ -213,7 +241,7 @@ class Group:
         shared = (replace(r, matches=_as_claim(found, claim.matches)) for r, found in pairs)
         return Group(self.key, tuple(shared))
 
-    @cached_property
+    @property
     def reach(self) -> int | None:
         known = [result.post.reach for result in self.results if result.post.reach is not None]
         return sum(known) if known else None
@@ -310,7 +338,7 @@ class Batch:
 
 
 def _has_rating(result: Result, ratings: Collection[str]) -> bool:
-    close = next((match for match in result.matches or () if match.status != "new"), None)
+    close = next((match for match in result.telling_matches if match.status != "new"), None)
     return close is not None and any(c.rating in ratings for c in (close.fact_check, *close.also))
 
 

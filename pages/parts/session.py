@@ -20,6 +20,12 @@ from pages.parts.frame import progress_bar
 _BRIEF_SECONDS = 2
 
 
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _finished_queue(saved: SavedBatch, version: tuple[int, int], revision: int) -> Queue:
+    """Shared, so that a reload or a colleague need not read the batch again."""
+    return shared_workspace().queue(saved.id, decided=False)
+
+
 @dataclass(frozen=True)
 class OpenBatch:
     workspace: Workspace
@@ -35,8 +41,11 @@ class OpenBatch:
     def read(cls, workspace: Workspace, number: int) -> "OpenBatch":
         with workspace.in_use():
             saved, version = workspace.store.batch(number), workspace.version(number)
-            report = workspace.store.report(number)
-            return cls(workspace, saved, version, report, workspace.queue(number, decided=False))
+            if saved.state == "done" and workspace is shared_workspace():
+                queue = _finished_queue(saved, version, workspace.desk.library.revision)
+            else:
+                queue = workspace.queue(number, decided=False)
+            return cls(workspace, saved, version, workspace.store.report(number), queue)
 
     def decided(self) -> Queue:
         """With the decisions and judgements that hold now."""

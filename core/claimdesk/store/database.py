@@ -13,6 +13,7 @@ from claimdesk.store.gate import Gate, can_write
 from claimdesk.store.space import is_full, shrink
 
 _PATIENCE_SECONDS = 60
+_CACHE_KILOBYTES = 16_000
 
 Transaction = sqlite3.Connection
 """What `reading` and `writing` give. Outside this folder it is only handed on."""
@@ -47,6 +48,7 @@ class Database:
     @contextmanager
     def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
         with self.connected() as connection:
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             connection.execute(f"BEGIN {kind}")
             yield connection
             connection.execute("COMMIT")

@@ -72,7 +72,7 @@ def sightings(db: sqlite3.Connection, batch: int) -> list[Sighting]:
         FROM members JOIN posts p USING (digest) JOIN batches b ON b.id = batch
         WHERE batch <= :batch AND claim_group IN
             (SELECT claim_group FROM posts JOIN members USING (digest) WHERE batch = :batch)
-        GROUP BY claim_group, identity, CASE WHEN p.id IS NULL AND date IS NULL THEN row END"""
+        GROUP BY claim_group, identity, CASE WHEN date IS NULL AND p.id IS NULL THEN row END"""
     return db.execute(query, {"batch": batch}).fetchall()
 
 

@@ -5,7 +5,7 @@ import json
 import sqlite3
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from claimdesk.models import model_path
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker
 from claimdesk.ranking.refit import Refit, refitted_name
 from claimdesk.records import FactCheck, Post
-from claimdesk.results import Batch, Match, Result, deciding_first, folded_text, rank_order
+from claimdesk.results import Batch, Distant, Match, Result, deciding_first, folded_text, rank_order
 from claimdesk.store.decisions import DECISION, MATCH
 from claimdesk.store.groups import listed
 
@@ -88,6 +88,12 @@ def _unpack_matches(packed: str, checks: Mapping[str, FactCheck]) -> tuple[Match
                 Match(held[0], score, distance, status, tuple(warnings), tuple(held[1:]))
             )
     return deciding_first(matches)
+
+
+def _matches_in(packed: str, checks: Mapping[str, FactCheck]) -> tuple[Match, ...] | Distant:
+    if '"possible"' in packed or '"checked"' in packed:
+        return _unpack_matches(packed, checks)
+    return partial(_unpack_matches, packed, checks)
 
 
 class Pending(NamedTuple):
@@ -176,6 +182,28 @@ def still_held(db: sqlite3.Connection, digests: Iterable[str]) -> set[str]:
     return {digest for (digest,) in db.execute(query, listed(digests))}
 
 
+class _Row(NamedTuple):
+    """The columns that make a `Result`."""
+
+    digest: str
+    row: int
+    text: str
+    id: str | None
+    author: str | None
+    date: str | None
+    link: str | None
+    reach: int | None
+    extra: str
+    language: str
+    ranker: str
+    score: float
+    check_worthy: int | None
+    truncated: int
+    folded: str
+    matches: str
+    claim_group: str
+
+
 def results_of(
     db: sqlite3.Connection,
     batch: int,
@@ -185,51 +213,49 @@ def results_of(
 ) -> Batch:
     """The posts that have a result so far, under the refits that were made for `models`."""
     own = db.execute("SELECT 1 FROM batches WHERE id = ? AND own_results", [batch]).fetchone()
-    query = """SELECT digest, row, text, id, author, date, link, reach, extra, language, ranker,
-            score, check_worthy, truncated, folded, matches, claim_group
+    query = f"""SELECT {", ".join(_Row._fields)}
         FROM posts JOIN results USING (digest) JOIN members USING (digest)
         WHERE batch = ? AND owner = ? ORDER BY row"""
-    cursor = db.cursor()
-    cursor.row_factory = sqlite3.Row
-    rows = cursor.execute(query, [batch, batch if own else SHARED]).fetchall()
-    refitted = {} if own else _refitted_scores(db, rows, refits, models)
-    scores = [refitted.get(row["digest"], row["score"]) for row in rows]
+    rows = list(map(_Row._make, db.execute(query, [batch, batch if own else SHARED])))
+    if refits and not own:
+        rows = _refitted(db, rows, refits, models)
     threshold, results = cache(ShippedRanker().threshold), []
-    for rank, place in enumerate(rank_order(scores).tolist(), start=1):
-        row, score = rows[place], scores[place]
-        worthy, model = row["check_worthy"], row["ranker"]
-        if row["digest"] in refitted:
-            worthy, model = None, refitted_name(model)
-        post = Post(*row[1:8])
-        post.extra = orjson.loads(row["extra"])
+    for rank, place in enumerate(rank_order([row.score for row in rows]).tolist(), start=1):
+        row = rows[place]
+        extra, worthy = orjson.loads(row.extra), row.check_worthy
         result = Result(
-            post,
-            row["language"],
-            score=score,
+            Post(row.row, row.text, row.id, row.author, row.date, row.link, row.reach, extra),
+            row.language,
+            score=row.score,
             rank=rank,
-            check_worthy=score >= threshold(row["language"]) if worthy is None else bool(worthy),
-            model=model,
-            matches=_unpack_matches(row["matches"], checks),
-            group=row["claim_group"],
-            truncated=bool(row["truncated"]),
-            folded=row["folded"],
+            check_worthy=row.score >= threshold(row.language) if worthy is None else bool(worthy),
+            model=row.ranker,
+            matches=_matches_in(row.matches, checks),
+            group=row.claim_group,
+            truncated=bool(row.truncated),
+            folded=row.folded,
         )
         results.append(result)
     return Batch(tuple(results))
 
 
-def _refitted_scores(
-    db: sqlite3.Connection, rows: Sequence[sqlite3.Row], refits: Mapping[str, Refit], models: str
-) -> dict[str, float]:
-    """By digest, from the stored features. No post is encoded again."""
+def _refitted(
+    db: sqlite3.Connection, rows: Sequence[_Row], refits: Mapping[str, Refit], models: str
+) -> list[_Row]:
+    """From the stored features. No post is encoded again."""
     found: dict[str, float] = {}
     for ranker, refit in refits.items():
-        shipped = {row["digest"]: row["score"] for row in rows if row["ranker"] == ranker}
+        shipped = {row.digest: row.score for row in rows if row.ranker == ranker}
         if blobs := vectors_of(db, shipped, FEATURES, models):
             scores = np.array([shipped[digest] for digest in blobs])
             refitted = refit.applied(scores, unpack_vectors(list(blobs.values())))
             found |= zip(blobs, refitted.round(6).tolist(), strict=True)
-    return found
+    return [
+        row._replace(score=found[row.digest], check_worthy=None, ranker=refitted_name(row.ranker))
+        if row.digest in found
+        else row
+        for row in rows
+    ]
 
 
 def lessons(db: sqlite3.Connection, models: str) -> list[tuple[str, float, bytes, bool]]:
