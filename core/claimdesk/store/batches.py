@@ -110,6 +110,7 @@ class Store:
 
     def create(self, posts: Iterable[Post], report: Report, name: str | None = None) -> int:
         """All the posts are stored before any is scored, so a stopped batch needs no file."""
+        keep_reserve(self.database.path.parent)
         with self.database.writing() as db:
             insert = "INSERT INTO batches (name, created, report, size) VALUES (?, ?, '', 0)"
             batch = db.execute(insert, [_name(name or report.name), now()]).lastrowid or 0
@@ -117,7 +118,6 @@ class Store:
             size = db.executemany(_INSERT_POST, rows).rowcount
             update = "UPDATE batches SET report = ?, size = ? WHERE id = ?"
             db.execute(update, [json.dumps(asdict(report)), size, batch])
-        keep_reserve(self.database.path.parent)
         return batch
 
     def batches(self) -> list[SavedBatch]:

@@ -6,7 +6,8 @@ from claimdesk.errors import DiskFullError
 from claimdesk.store import groups, space
 from claimdesk.store.database import Database
 
-_POSTS_AT_ONCE, _POSTS_ON_A_FULL_DISK = 4000, 40
+_POSTS_AT_ONCE = 4096
+_NO_ROOM = "The disk is full, and even deleting needs a little room. Free 2 MB, and try again."
 
 
 def delete_batch(database: Database, batch: int) -> None:
@@ -16,7 +17,10 @@ def delete_batch(database: Database, batch: int) -> None:
             _strike_off(database, batch)
         except DiskFullError:
             space.use_reserve(database.path.parent)
-            _strike_off(database, batch)
+            try:
+                _strike_off(database, batch)
+            except DiskFullError as error:
+                raise DiskFullError(_NO_ROOM) from error
         sweep(database)
 
 
@@ -31,11 +35,7 @@ def sweep(database: Database) -> None:
     with database.reading() as db:
         if not db.execute("SELECT 1 FROM deleted_batches").fetchone():
             return
-    try:
-        _remove_all(database, _POSTS_AT_ONCE)
-    except DiskFullError:
-        space.use_reserve(database.path.parent)
-        _remove_all(database, _POSTS_ON_A_FULL_DISK)
+    _remove_all(database)
     with database.gate.shared(), database.connected() as db:
         if space.is_full(database.path.parent):
             space.use_reserve(database.path.parent)
@@ -43,13 +43,19 @@ def sweep(database: Database) -> None:
     space.keep_reserve(database.path.parent)
 
 
-def _remove_all(database: Database, at_once: int) -> None:
-    more = True
+def _remove_all(database: Database) -> None:
+    more, at_once = True, _POSTS_AT_ONCE
     while more:
-        with database.connected() as db:
-            space.empty_log(db)
-        with database.writing() as db:
-            more = _remove_some(db, at_once)
+        try:
+            with database.connected() as db:
+                space.empty_log(db)
+            with database.writing() as db:
+                more = _remove_some(db, at_once)
+        except DiskFullError as error:
+            if at_once == 1:
+                raise DiskFullError(_NO_ROOM) from error
+            space.use_reserve(database.path.parent)
+            at_once //= 4
 
 
 def _remove_some(db: sqlite3.Connection, count: int) -> bool:

@@ -21,12 +21,16 @@ def is_full(folder: Path) -> bool:
 
 
 def keep_reserve(folder: Path) -> None:
-    """Hold some room back in a file, if there is enough to spare."""
+    """Hold some room back in a file: a few megabytes, or a quarter of what is free."""
     with suppress(OSError):
-        if not (folder / RESERVE).exists() and shutil.disk_usage(folder).free > 2 * _RESERVE_BYTES:
-            with replacing(folder / RESERVE) as scratch:
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / RESERVE
+        held = path.stat().st_size if path.exists() else 0
+        wanted = min(_RESERVE_BYTES, shutil.disk_usage(folder).free // 4)
+        if held < wanted:
+            with replacing(path) as scratch:
                 # Zeros would take no room on a disk that compresses.
-                scratch.write_bytes(os.urandom(_RESERVE_BYTES))
+                scratch.write_bytes(os.urandom(wanted))
 
 
 def use_reserve(folder: Path) -> None:
