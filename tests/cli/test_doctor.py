@@ -1,9 +1,11 @@
 import json
 import shutil
 
+from desks import read_only
 from support import SAMPLE, claimdesk, records, serving
 
 from claimdesk import FactCheck, locations
+from claimdesk.store.health import has_wal_reset_bug
 
 
 def findings(env=None):
@@ -40,3 +42,21 @@ def test_once_the_models_are_cached_nothing_asks_the_network(desk, tmp_path):
         assert claimdesk("library", "add", SAMPLE / "fact-checks.csv", env=env).returncode == 0
         assert len(records("triage", SAMPLE / "posts.csv", "--save", env=env)) == 60
     assert asked == []
+
+
+def test_doctor_names_a_read_only_desk_and_does_not_call_it_damaged(workspace, tmp_path):
+    workspace.save(["The dam will fail"])
+    with read_only(tmp_path / "home") as run:
+        done = run("doctor", "--format", "jsonl")
+    missing = [f for f in map(json.loads, done.stdout.splitlines()) if f["state"] == "missing"]
+    assert (done.returncode, [f["part"] for f in missing]) == (1, ["Home", "Permissions"])
+    assert all("read-only" in finding["detail"] for finding in missing)
+    assert "restore" not in done.stdout
+
+
+def test_doctor_warns_of_an_sqlite_with_the_wal_reset_bug(desk):
+    buggy = [(3, 40, 1), (3, 44, 5), (3, 45, 0), (3, 50, 6), (3, 51, 2)]
+    fixed = [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 52, 0)]
+    assert [version for version in buggy + fixed if has_wal_reset_bug(version)] == buggy
+    (finding,) = [each for each in records("doctor") if each["part"] == "SQLite"]
+    assert finding["state"] == ("warning" if has_wal_reset_bug() else "ok")

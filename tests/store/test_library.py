@@ -1,0 +1,120 @@
+import json
+from dataclasses import replace
+
+import pytest
+from desks import DAM, FOG, ONION, entry, saved
+from support import claimdesk, records
+
+from claimdesk import ClaimdeskError, FactCheck
+
+
+@pytest.fixture
+def add(desk, tmp_path):
+    """Add a sheet of claims and verdicts from the command line, and return what it said."""
+
+    def add_sheet(name, **verdicts):
+        claims = {"dam": DAM, "fog": FOG, "onion": ONION}
+        rows = (f'"{claims[word]}",{verdict}' for word, verdict in verdicts.items())
+        (tmp_path / name).write_text("\n".join(["claim,verdict", *rows]))
+        done = claimdesk("library", "add", tmp_path / name)
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    return add_sheet
+
+
+def verdicts(desk):
+    return [check.verdict for check in desk.library.fact_checks()]
+
+
+def test_a_fact_check_stays_while_any_source_holds_it(desk, add):
+    add("short.csv", dam="False", onion="False")
+    add("long.csv", dam="False", fog="True")
+    assert desk.library.sources() == {"short.csv": 2, "long.csv": 2}
+    assert "Removed 1 fact-check. Kept 1" in claimdesk("library", "remove", "short.csv").stderr
+    listed = [(check["claim"], check["source"]) for check in records("library", "list")]
+    assert listed == [(DAM, "long.csv"), (FOG, "long.csv")]
+
+
+def test_two_files_of_one_name_are_two_sources_and_each_can_grow(desk, add):
+    add("export.csv", dam="False")
+    assert "from export.csv (2)" in add("export.csv", onion="False")
+    add("export.csv", onion="False", fog="True")
+    add("export.csv", dam="False")
+    assert desk.library.sources() == {"export.csv": 1, "export.csv (2)": 2}
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet, corrected.csv"])
+def test_a_corrected_sheet_replaces_the_verdict_and_keeps_the_old_one(name, desk, add):
+    add("sheet.csv", dam="False", onion="False")
+    assert "Corrected 1" in add(name, dam="True", onion="False")
+    assert verdicts(desk) == ["True", "False"]
+    reviews = json.loads(claimdesk("library", "export", "--source", name).stdout)
+    assert [review["reviewRating"]["alternateName"] for review in reviews] == ["True", "False"]
+    (old,) = records("library", "history")
+    assert (old["verdict"], old["by"], old["changes"]) == ("False", name, ["verdict: False → True"])
+    assert "Corrected" not in add(name, dam="True", onion="False")
+
+
+def test_a_sheet_can_take_a_correction_back_but_an_old_copy_cannot(desk, add):
+    add("sheet.csv", dam="False", onion="False")
+    add("sheet.csv", dam="True", onion="False")
+    assert "keeps a later correction" in add("old copy.csv", dam="False", onion="False")
+    assert verdicts(desk) == ["True", "False"]
+    add("sheet.csv", dam="False", onion="False")
+    assert (verdicts(desk), len(desk.library.corrections())) == (["False", "False"], 2)
+
+
+FIRST = FactCheck(DAM, "1", None, "False", "https://example.org/1", "Us")
+
+
+@pytest.mark.parametrize(
+    ("changes", "corrects"),
+    [
+        ({"claim": DAM.replace("2009", "2008")}, True),
+        ({"id": "7", "verdict": "True"}, True),
+        ({"url": "https://example.org/moved"}, True),
+        ({"publisher": "Them", "url": "https://example.org/theirs"}, False),
+        ({"claim": ONION, "url": "https://example.org/2"}, False),
+        ({"claim": ONION, "id": "2"}, False),
+    ],
+)
+def test_only_the_same_fact_check_is_taken_for_a_correction(changes, corrects, desk):
+    desk.add([FIRST], "ours")
+    added = desk.add([replace(FIRST, **changes)], "ours")
+    assert (added.corrected, added.new, len(desk.library)) == ((1, 0, 1) if corrects else (0, 1, 2))
+
+
+def test_another_sources_verdict_on_the_same_claim_corrects_nothing(desk, add):
+    add("ours.csv", dam="False")
+    add("theirs.csv", dam="True")
+    assert verdicts(desk) == ["False", "True"]
+
+
+def test_judged_matches_survive_corrections_and_a_removal(workspace, add):
+    add("sheet.csv", dam="False", onion="False")
+    number, library = saved(workspace, [DAM, ONION]), workspace.desk.library
+    for word, check, right in zip(
+        ("dam", "onion"), library.fact_checks(), (True, False), strict=True
+    ):
+        workspace.decisions().judge_match(entry(workspace, number, word).key, [check.key], right)
+    for _ in range(2):
+        add("sheet.csv", dam="True", onion="Misleading")
+        workspace.work(number)
+        firsts = (entry(workspace, number, word).matches[0] for word in ("dam", "onion"))
+        assert [(match.fact_check.verdict, match.judgement) for match in firsts] == [
+            ("True", "confirmed"),
+            ("Misleading", "rejected"),
+        ]
+        library.remove(["sheet.csv"])
+
+
+def test_one_fact_check_is_corrected_by_its_key_and_its_sheet_does_not_undo_that(desk, add):
+    add("sheet.csv", dam="False")
+    (check,) = desk.library.fact_checks()
+    corrected = desk.correct(check.key, FactCheck(ONION, verdict="True"), "A")
+    assert (corrected.key, corrected.source) == (check.key, "sheet.csv")
+    add("sheet.csv", dam="False")
+    assert [match.fact_check for match in desk.search(ONION)] == [corrected]
+    with pytest.raises(ClaimdeskError, match="no key"):
+        desk.correct("unknown", check, "A")
