@@ -9,7 +9,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, desk, lab, tables
+from benchmarks import browser, desk, lab, tables, year
 from benchmarks.timing import machine
 
 from claimdesk.cli.terminal import say
@@ -25,6 +25,7 @@ SECTIONS = {
         browser.morning,
         desk.many_posts,
         desk.large_library,
+        year.year,
         lab.grid,
         lab.runs,
     )

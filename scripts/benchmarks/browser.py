@@ -2,9 +2,10 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -29,11 +30,15 @@ _WATCH = f"""() => {{
 }}"""
 
 
-@contextmanager
-def _make_run(home: Path, page: Page) -> Iterator[str]:
-    """Until the first page can take a paste."""
+def _make_run(home: Path, page: Page) -> AbstractContextManager[str]:
     port = free_port()
     command = ["make", "-C", str(locations.bundle()), "run", f"ARGS=--no-browser --port={port}"]
+    return _serving(command, home, port, page)
+
+
+@contextmanager
+def _serving(command: list[str], home: Path, port: int, page: Page) -> Iterator[str]:
+    """Until the first page can take a paste."""
     settings = os.environ | {"CLAIMDESK_HOME": str(home), "PYTHONUNBUFFERED": "1"}
     with psutil.Popen(command, env=settings, stdout=subprocess.PIPE, text=True) as make:
         try:
@@ -150,3 +155,28 @@ def dashboard_figures(workspace: Workspace, batch: int) -> Figures:
             answers["paste"] = _pastes(page, url, fresh[10:16])
             answers |= _clicks(page, url, batch)
     return {"largest_group": largest, "answers": answers}
+
+
+def opening_seconds(home: Path, batch: int) -> Figures:
+    """From its address to an idle page: the first time, and again as a reload or a colleague does.
+
+    Beside them is a page with no batch, which is what the browser and Streamlit take alone.
+    """
+    port = free_port()
+    command = [sys.executable, "-m", "claimdesk", "app", "--no-browser", f"--port={port}"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=installed_browser())
+        page = browser.new_page(viewport={"width": 1440, "height": 1200})
+        with _serving(command, home, port, page) as url:
+
+            def no_batch() -> None:
+                page.goto(url)
+                page.get_by_role("button", name="Triage these posts").wait_for()
+
+            figures = {"no_batch": seconds(no_batch)}
+            # The sample loads the code that draws tables, so that it is not timed below.
+            _answer_seconds(page, page.get_by_role("button", name="Try the sample").click)
+            for name in ("first", "again"):
+                no_batch()
+                figures[name] = _answer_seconds(page, lambda: page.goto(f"{url}/?batch={batch}"))
+    return figures

@@ -33,12 +33,19 @@ class Cost:
     seconds: float
     megabytes: float
     """The most that was resident at once."""
+    processor_seconds: float
+    """It changes less than `seconds` when the machine is busy."""
+
+
+def _childrens_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def command_cost(command: str, file: Path, home: Path, *flags: str) -> Cost:
     """The whole process, start-up included."""
     line = [sys.executable, "-m", "claimdesk", command, str(file), "-o", f"{file}.jsonl", *flags]
-    start, peak = time.perf_counter(), 0
+    start, used, peak = time.perf_counter(), _childrens_seconds(), 0
     with tempfile.TemporaryFile() as log:
         process = psutil.Popen(line, env=os.environ | {"CLAIMDESK_HOME": str(home)}, stderr=log)
         while process.poll() is None:
@@ -48,7 +55,7 @@ def command_cost(command: str, file: Path, home: Path, *flags: str) -> Cost:
         log.seek(0)
         if process.returncode:
             raise ClaimdeskError(f"claimdesk {command} failed: {log.read().decode()[-500:]}")
-    return Cost(time.perf_counter() - start, peak / 1e6)
+    return Cost(time.perf_counter() - start, peak / 1e6, _childrens_seconds() - used)
 
 
 def snopes_desk(home: Path) -> Desk:

@@ -1,0 +1,126 @@
+"""A desk with a year of posts, beside an empty one.
+
+The stored posts are made up and never encoded: their words, scores and vectors are random. Each
+is a group of its own, which makes the index of groups as large as it can be.
+"""
+
+import random
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from benchmarks import texts
+from benchmarks.browser import opening_seconds
+from benchmarks.timing import Figures, command_cost
+from claimdesk import FactCheck, Match, Post, Result, Workspace, locations, read_fact_checks
+from claimdesk.arrays import unit
+from claimdesk.encoders.encoder import ENGLISH
+from claimdesk.grouping.grouper import Placement
+from claimdesk.grouping.vectors import as_bytes
+from claimdesk.results import KEPT_MATCHES, group_key
+from claimdesk.store import batches, groups
+from claimdesk.store import results as stored
+from claimdesk.text.language import detect_language
+
+_BATCH, _SAVED, _WORDS, _RUNS = 20_000, 1000, 24, 3
+
+
+def _desk(home: Path) -> Workspace:
+    """With a small library, so that matching hides little of the store's cost."""
+    workspace = Workspace.open(home)
+    workspace.desk.prepare()
+    checks = read_fact_checks(locations.artifacts() / "sample" / "fact-checks.csv").checks
+    workspace.desk.add([c for c in checks if detect_language(c.claim) == "en"], "sample")
+    return workspace
+
+
+@cache
+def _vocabulary() -> list[str]:
+    return sorted({word for text in texts.english() for word in text.split() if word.isalpha()})
+
+
+def _made_up(checks: Sequence[FactCheck], day: str, choose: random.Random) -> Result:
+    text = " ".join(choose.choices(_vocabulary(), k=_WORDS))
+    post = Post(0, text, str(choose.getrandbits(60)), "someone", day, reach=choose.randrange(9999))
+    scores = sorted((choose.random() for _ in range(KEPT_MATCHES)), reverse=True)
+    matches = tuple(
+        Match(check, score, choose.random(), "possible" if score > 0.97 else "new")
+        for check, score in zip(choose.sample(checks, KEPT_MATCHES), scores, strict=True)
+    )
+    score = round(choose.random(), 6)
+    return Result(post, "en", score, None, score > 0.5, "english", matches, group_key(text))
+
+
+def add_batch(workspace: Workspace, days_ago: int, size: int = _BATCH) -> int:
+    """With all the rows that triage would have stored."""
+    choose, library = random.Random(days_ago), workspace.desk.library
+    created = datetime.now(UTC) - timedelta(days=days_ago)
+    day, checks = created.date().isoformat(), library.fact_checks()
+    made = (_made_up(checks, day, choose) for _ in range(size))
+    results = {batches.digest_of(result.text): result for result in made}
+    batch = workspace.save([result.post for result in results.values()], day)
+    shelf = stored.Shelf(stored.SHARED, stored.models_of(workspace.desk.encoders), library.revision)
+    vectors = unit(np.random.default_rng(days_ago).normal(size=(size, ENGLISH.width)))
+    members = [(digest, Placement(r.group or "", r.group or "")) for digest, r in results.items()]
+    speakers = (
+        groups.Speaker(placement.group, digest, ENGLISH.key, vector)
+        for (digest, placement), vector in zip(members, as_bytes(vectors), strict=True)
+    )
+    with workspace.store.database.writing() as db:
+        db.execute("PRAGMA cache_size = -1000000")
+        db.execute("UPDATE batches SET created = ? WHERE id = ?", [created.isoformat(), batch])
+        shelf.save(db, results, None)
+        for kind in (ENGLISH.key, stored.FEATURES):
+            stored.save_vectors(db, {(d, kind): v for d, v in zip(results, vectors, strict=True)})
+        groups.add_members(db, members, speakers, shelf.models, day)
+        groups.forget_old(db)
+        batches.record_done(db, batch, shelf.models, shelf.revision)
+    return batch
+
+
+def _opening(home: Path, batch: int) -> Figures:
+    """The queue in its order, as a page or a program first gets it."""
+    clock, processor = [], []
+    for _ in range(_RUNS):
+        start, used = time.perf_counter(), time.process_time()
+        claims = Workspace.open(home).queue(batch).listed("new")
+        clock.append(time.perf_counter() - start)
+        processor.append(time.process_time() - used)
+        del claims
+    return {"seconds": median(clock), "processor_seconds": median(processor)}
+
+
+def measure(folder: Path, batch: int) -> Figures:
+    """Each save is of other real tweets, and the desks take turns."""
+    figures: Figures = {"open": _opening(folder / "year", batch)}
+    figures["open"]["in_the_browser"] = opening_seconds(folder / "year", batch)
+    tweets, costs = texts.english(), []
+    for run in range(_RUNS):
+        chosen = [f"{text} ({run})" for text in random.Random(run).sample(tweets, _SAVED)]
+        file, empty = texts.saved(chosen, folder / "posts.csv"), folder / f"empty-{run}"
+        _desk(empty)
+        costs.append([command_cost("triage", file, h, "--save") for h in (empty, folder / "year")])
+        store = Workspace.open(folder / "year").store
+        store.delete(store.batches()[0].id)
+    for name, own in zip(("empty", "full"), zip(*costs, strict=True), strict=True):
+        figures[name] = {key: median(vars(cost)[key] for cost in own) for key in vars(own[0])}
+    return figures
+
+
+def fill(home: Path, old: int, recent: int) -> int:
+    """With so many batches from before the last 60 days, and within them. Returns the last."""
+    workspace = _desk(home)
+    days = [*np.linspace(365, 65, old, dtype=int), *np.linspace(55, 1, recent, dtype=int)]
+    return [add_batch(workspace, int(day)) for day in days][-1]
+
+
+def year(folder: Path) -> Figures:
+    """1,000,000 stored posts, of which 200,000 are recent."""
+    batch = fill(folder / "year", old=40, recent=10)
+    size = (folder / "year" / "desk.sqlite").stat().st_size
+    return measure(folder, batch) | {"file_megabytes": size / 1e6}
