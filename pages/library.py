@@ -135,7 +135,7 @@ def list_corrections() -> None:
 notice_restore()
 sources = desk.library.sources()
 st.title("Library", anchor=False)
-st.caption(f"Posts are matched against these {len(desk.library):,} fact-checks.")
+st.caption(f"Posts are matched against {plural(len(desk.library), 'fact-check')}.")
 with st.container():
     show_imports()
     if news := st.session_state.pop("library_news", None):

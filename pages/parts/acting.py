@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 
 import streamlit as st
 
@@ -27,12 +28,14 @@ def notice_restore() -> None:
     workspace = shared_workspace()
     last = workspace.last_restore
     if st.session_state.setdefault("last_restore", last) != last:
-        st.session_state["last_restore"], st.session_state["restored"] = last, True
+        st.session_state["last_restore"] = last
+        st.session_state["restored"] = (
+            "The desk was restored from a backup. This page now shows what that holds."
+        )
         _own_steps(workspace).clear()
         st.session_state.pop("proposals", None)
         st.rerun()
-    if st.session_state.pop("restored", False):
-        st.warning("The desk was restored from a backup. This page now shows what that holds.")
+    _show_until_dismissed("restored", st.warning)
 
 
 def act(
@@ -45,7 +48,10 @@ def act(
     except ClaimdeskError as error:
         lost = st.session_state.get(typed) if typed else None
         st.session_state["refused"] = f"{error} You wrote: {lost}" if lost else str(error)
+        st.toast("Nothing was saved. The top of the page says why.", icon=":material/error:")
     else:
+        for message in ("refused", "restored"):
+            st.session_state.pop(message, None)
         if isinstance(step, int):
             _own_steps(workspace).append(step)
 
@@ -63,5 +69,14 @@ def undo_button(workspace: Workspace) -> None:
 
 def show_refusal() -> None:
     with st.container():
-        if message := st.session_state.pop("refused", None):
-            st.error(literal(message), icon=":material/error:")
+        _show_until_dismissed("refused", partial(st.error, icon=":material/error:"))
+
+
+def _show_until_dismissed(name: str, alert: Callable[[str], object]) -> None:
+    """Or until the next change. A page is also drawn again when work in the background ends."""
+    if message := st.session_state.get(name):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            alert(literal(message))
+            st.button(
+                "Dismiss", f"dismiss_{name}", on_click=st.session_state.pop, args=[name, None]
+            )

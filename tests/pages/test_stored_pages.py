@@ -31,6 +31,10 @@ def test_a_rejection_a_correction_and_a_restore_show_on_an_open_page(page, works
         workspace.restore(tmp_path / "desk.zip")
         page.get_by_role("button", name="Add to the library").click()
         expect(page.get_by_text("Yours was not saved")).to_be_visible()
+        # The batch is matched again after a restore, and the messages outlast that.
+        expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+        settle()
+        expect(page.get_by_text("You wrote: True")).to_be_visible()
         expect(page.get_by_text("This page now shows what that holds")).to_be_visible()
         assert workspace.own_checks() == []
 
