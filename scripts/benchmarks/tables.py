@@ -60,6 +60,22 @@ def _answers(figures: Figures) -> Iterable[str]:
         yield f"{action.capitalize()} | {times['median']:.2f} | {times['slowest']:.2f}"
 
 
+def _year(figures: Figures) -> Iterable[str]:
+    empty, full, opening = (figures["year"][name] for name in ("empty", "full", "open"))
+    browser = opening["in_the_browser"]
+    yield "Work | Empty desk | A year of posts | Ratio"
+    for work, name in (("seconds", "seconds"), ("memory in MB", "megabytes")):
+        costs = f"{empty[name]:,.1f} | {full[name]:,.1f} | {full[name] / empty[name]:.2f}"
+        yield f"Save 1,000 tweets, {work} | {costs}"
+    yield f"Read a batch of 20,000 and order its claims, seconds | | {opening['seconds']:.2f} |"
+    for work, name in (
+        ("Load the page with no batch", "no_batch"),
+        ("Load it with that batch, the first time", "first"),
+        ("Load it again, or as a colleague", "again"),
+    ):
+        yield f"{work}, seconds | | {browser[name]:.2f} |"
+
+
 def _grid(figures: Figures) -> Iterable[str]:
     grid = figures["grid"]
     yield f"Back end | Seconds for {grid['small_grid']} | For the full 6 × 30 × 30"
@@ -72,7 +88,8 @@ def filled(manual: str, figures: Figures) -> str:
     """Each table follows a comment with its name."""
     machines = "; ".join(sorted({section["machine"] for section in figures.values()}))
     blocks = {"machine": f"Measured on {machines}."}
-    for table in (_rates, _sizes, _answers, _grid):
+    blocks["year"] = "Run `scripts/benchmark.py year` for this table."
+    for table in (_rates, _sizes, _answers, _grid, *([_year] if "year" in figures else [])):
         head, *rows = table(figures)
         lines = [head, " | ".join(["---"] * (head.count("|") + 1)), *rows]
         blocks[table.__name__.strip("_")] = "\n".join(f"| {line} |" for line in lines)
