@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote
 
+from claimdesk.text.junk import names_only_a_topic, says_nothing
 from claimdesk.text.verdicts import Rating, common_rating
 
 # Publishers whose claims are distributed without links, and where to search for them.
@@ -51,11 +52,18 @@ class FactCheck:
     """The import that it came with. Others may hold it too."""
     key: str = ""
     """Unique in a library, which assigns it. A correction does not change it."""
+    claimant: str | None = None
+    """Who made the claim. It has no part in the key."""
 
     @property
     def rating(self) -> Rating | None:
         """The verdict on a scale shared by all publishers, or None where there is no verdict."""
         return common_rating(self.verdict) if self.verdict else None
+
+    @property
+    def can_match(self) -> bool:
+        """False where it holds no claim, but only an address, a placeholder or a topic."""
+        return not (says_nothing(self.claim) or names_only_a_topic(self.claim, self.verdict or ""))
 
     @property
     def label(self) -> str:
@@ -75,7 +83,7 @@ class FactCheck:
         return search + _quoted(self.title or self.claim) if search else None
 
     def record(self) -> dict[str, object]:
-        names = "key source id claim title verdict rating label url link publisher date"
+        names = "key source id claim title verdict rating label url link publisher date claimant"
         return {name: getattr(self, name) for name in names.split()}
 
 

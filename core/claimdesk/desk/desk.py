@@ -38,6 +38,8 @@ class Added:
     """How many took the place of an earlier version of themselves."""
     outdated: int = 0
     """How many of those that were there already have been corrected since, and stay so."""
+    claimants: int = 0
+    """How many of those that were there already had no claimant, and have one now."""
 
     def __str__(self) -> str:
         parts = [f"Added {plural(self.new, 'fact-check')} from {self.source}."]
@@ -47,6 +49,8 @@ class Added:
             parts.append(f"{self.already_there:,} were in the library already.")
         if self.outdated:
             parts.append(f"For {self.outdated:,} of those, the library keeps a later correction.")
+        if self.claimants:
+            parts.append(f"Filled in the claimant of {self.claimants:,}.")
         return " ".join(parts)
 
 
@@ -188,9 +192,12 @@ class Desk:
         progress: Progress = silent,
     ) -> tuple[Added, "Report"]:
         """Add a file, a URL or a public collection, and also say how it was read."""
-        from claimdesk.sources.collections import fetch_fact_checks, is_file
+        from claimdesk.sources.collections import LIVE_FEED, fetch_fact_checks, is_file
+        from claimdesk.sources.publishers import FeedPublishers
 
         read = fetch_fact_checks(what, options, progress)
+        if what == LIVE_FEED:
+            read = FeedPublishers(self.library).vetted(read)
         if is_file(what) and not source:
             return self.add_file(read, progress), read.report
         return self.add(read.checks, source or read.report.name, progress), read.report
@@ -226,7 +233,9 @@ class Desk:
         with self.library.editing() as shelves:
             taken = take_in(shelves, offered, name, from_file, languages)
         repeated = len(offered) - taken.new - taken.corrected
-        return Added(taken.source, taken.new, repeated, taken.corrected, taken.outdated)
+        return Added(
+            taken.source, taken.new, repeated, taken.corrected, taken.outdated, taken.claimants
+        )
 
     def search(self, query: str, top: int = 20) -> Sequence[Match]:
         """The fact-checks nearest to a few words or a claim."""

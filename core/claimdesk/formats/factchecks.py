@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from claimdesk.errors import InputError
@@ -12,9 +12,11 @@ from claimdesk.formats.exports.records import unguard
 from claimdesk.formats.tables import values
 from claimdesk.formats.tables.columns import FACT_CHECKS, choose_columns, listing, plain
 from claimdesk.formats.tables.delimited import fitted
+from claimdesk.formats.tables.feed import FEED_FORMAT
 from claimdesk.formats.tables.json_values import Numbered, dig, flatten, objects, records_table
 from claimdesk.formats.tables.recognition import naming, recognise
 from claimdesk.formats.tables.table import ReadOptions, Report, Table
+from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import unescape
 
@@ -55,6 +57,18 @@ def _word(item: Json, *paths: str) -> object:
     return None
 
 
+def _joined(names: list[str]) -> str | None:
+    return "; ".join(dict.fromkeys(filter(None, names))) or None
+
+
+def _claimant(review: Json) -> str | None:
+    """The author of what was reviewed, or else of its first appearance."""
+    authors = dig(review, "itemReviewed.author", "itemReviewed.firstAppearance.author")
+    listed = authors if isinstance(authors, list) else [authors]
+    names = (_word({"author": author}, "author.name", "author") for author in listed)
+    return _joined([name.strip() for name in names if isinstance(name, str)])
+
+
 def _claim_review(item: Json) -> Json:
     verdict = _word(item, "reviewRating.alternateName", "reviewRating.name", "reviewRating")
     # Scales differ in length and direction, so a bare number is kept but given no meaning.
@@ -74,6 +88,7 @@ def _claim_review(item: Json) -> Json:
         "url": _word(item, "url"),
         "publisher": _word(item, "author.name", "publisher.name", "author"),
         "date": _word(item, "datePublished"),
+        "claimant": _claimant(item),
     }
 
 
@@ -86,12 +101,13 @@ def _google_review(claim: Json, review: Json) -> Json:
         "url": _word(review, "url"),
         "publisher": _word(review, "publisher.name", "publisher.site"),
         "date": _word(review, "reviewDate"),
+        "claimant": _word(claim, "claimant"),
     }
 
 
 def _reviews(value: object, nested: bool = False) -> Iterator[Json]:
     for item in objects(value):
-        if isinstance(item.get("error"), dict):
+        if isinstance(item.get("error"), dict) and not nested:
             cause = f"{dig(item, 'error.code')} {dig(item, 'error.status')}"
             raise InputError(
                 f"the file is a Google API error ({cause[:60]}), not fact-checks. "
@@ -111,7 +127,7 @@ def _reviews(value: object, nested: bool = False) -> Iterator[Json]:
 
 def _records(numbered: Numbered, report: Report) -> Iterator[tuple[int, dict[str, str]]]:
     for number, value in numbered:
-        reviews = list(_reviews(value))
+        reviews = list(_reviews(value, nested=report.format == FEED_FORMAT))
         if not reviews:
             report.skip(number, "no fact-check in it")
         for review in reviews:
@@ -144,6 +160,8 @@ def _fact_checks(
     )
     ids = values.Ids(row[roles["id"]] for row in sample if "id" in roles)
     first_seen: dict[FactCheck, int] = {}
+    # Rows that differ only in their claimant have one key, and so are one fact-check.
+    claimants: dict[FactCheck, list[str]] = {}
     for line, cells in table.rows:
         if "reportstatus" in keys and len(cells) == 5 < len(columns):
             report.skip(line, "a Meedan explainer, not a fact-check")
@@ -180,6 +198,7 @@ def _fact_checks(
                 if row.get(role)
             },
         )
+        claimants.setdefault(check, []).append(row.get("claimant", ""))
         if check in first_seen:
             report.skip(line, f"repeats {report.unit} {first_seen[check]}")
         else:
@@ -188,4 +207,13 @@ def _fact_checks(
         raise InputError(
             f"no fact-checks: no row has a claim ({report.skipped[-1]}). Check the export."
         )
-    return list(first_seen)
+    _warn_of_empty_claims(first_seen, report)
+    return [replace(check, claimant=_joined(names)) for check, names in claimants.items()]
+
+
+def _warn_of_empty_claims(lines: dict[FactCheck, int], report: Report) -> None:
+    if empty := [line for check, line in lines.items() if not check.can_match]:
+        report.warn(
+            f"{plural(len(empty), 'fact-check')} will match no post, for want of a claim. "
+            f"The first, at {report.unit} {empty[0]}, has only an address, a topic or the like."
+        )

@@ -21,10 +21,14 @@ def document(check: FactCheck) -> str:
 
 
 def merge_claims(entries: Iterable[tuple[FactCheck, str]]) -> list[Claim]:
-    """Fact-checks whose claims are worded alike, together. The order owes nothing to the file's."""
+    """Fact-checks whose claims are worded alike, together. The order owes nothing to the file's.
+
+    Those that hold no claim, such as a bare address, are left out and so never match.
+    """
     same: dict[str, list[tuple[FactCheck, str]]] = {}
     for check, language in sorted(entries, key=lambda entry: entry[0].key):
-        same.setdefault(wording(check.claim) or check.key, []).append((check, language))
+        if check.can_match:
+            same.setdefault(wording(check.claim) or check.key, []).append((check, language))
     return [
         Claim(
             tuple(sorted((check for check, _ in group), key=_informative, reverse=True)),

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from claimdesk.errors import ClaimdeskError
+from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress
-from claimdesk.records import FactCheck
-from claimdesk.sources.collections import fetch_fact_checks
 from claimdesk.store.library import Library
 
 STARTER_COLLECTIONS = ("checkthat2020", "datacommons2019")
@@ -19,7 +18,7 @@ class Taker(Protocol):
 
     library: Library
 
-    def add(self, checks: Iterable[FactCheck], source: str, progress: Progress) -> object: ...
+    def fetch(self, what: str, *, progress: Progress) -> tuple[object, Report]: ...
 
 
 @dataclass(frozen=True)
@@ -38,11 +37,14 @@ class BackgroundImports:
         self._threads: list[threading.Thread] = []
         self.running: dict[str, Step] = {}
         self.failed: dict[str, str] = {}
+        self.finished: dict[str, tuple[str, Report]] = {}
+        """What each import added, and how it was read."""
 
     def start(self, names: Iterable[str]) -> None:
         queued = [name for name in names if name not in self.running]
         for name in queued:
             self.failed.pop(name, None)
+            self.finished.pop(name, None)
             self.running[name] = Step()
         self._threads.append(threading.Thread(target=self._add_all, args=[queued], daemon=True))
         self._threads[-1].start()
@@ -65,7 +67,8 @@ class BackgroundImports:
             self.running[name] = Step(task, done, total)
 
         try:
-            self._desk.add(fetch_fact_checks(name, progress=report).checks, name, report)
+            added, how = self._desk.fetch(name, progress=report)
+            self.finished[name] = str(added), how
         except (ClaimdeskError, OSError) as error:
             self.failed[name] = str(error)
         finally:

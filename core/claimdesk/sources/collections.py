@@ -14,6 +14,7 @@ from claimdesk.progress import Progress, silent
 from claimdesk.records import web_address
 from claimdesk.sources.downloads import dataset_file, download
 
+LIVE_FEED = "datacommons"
 _FEED = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
 
 
@@ -43,7 +44,9 @@ def _data_commons_2019(progress: Progress) -> FactChecks:
 
 
 def _data_commons(progress: Progress) -> FactChecks:
-    return _from_url(os.environ.get("CLAIMDESK_FEED_URL", _FEED), "datacommons", None, progress)
+    # Left to be guessed, one damaged byte could make all of it pass for a code page.
+    options = ReadOptions(encoding="utf-8")
+    return _from_url(os.environ.get("CLAIMDESK_FEED_URL", _FEED), LIVE_FEED, options, progress)
 
 
 COLLECTIONS = {
@@ -53,8 +56,9 @@ COLLECTIONS = {
     "datacommons2019": Collection(
         "US fact-checks of 2016 to 2019, with verdicts. CC BY-NC 4.0.", _data_commons_2019
     ),
-    "datacommons": Collection(
-        "Today's Data Commons feed: about 200 MB, and long to index.", _data_commons
+    LIVE_FEED: Collection(
+        "Today's Data Commons feed, which nobody vets: about 200 MB, and long to index.",
+        _data_commons,
     ),
 }
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from claimdesk.records import FactCheck
-from claimdesk.store.shelves import Shelves
+from claimdesk.store.shelves import Shelves, content_of
 from claimdesk.text.cleaning import wording
 from claimdesk.text.language import detect_language
 
@@ -25,6 +25,7 @@ class Intake:
     new: int
     corrected: int
     outdated: int
+    claimants: int
 
 
 def _is_same_check(old: FactCheck, new: FactCheck) -> bool:
@@ -36,7 +37,7 @@ def _is_same_check(old: FactCheck, new: FactCheck) -> bool:
             (agree if before == after else differ).add(name)
     named_alike = "url" in agree or ("id" in agree and "publisher" not in differ)
     if wording(old.claim) == wording(new.claim):
-        only_the_link = replace(old, url=new.url, source=new.source, key=new.key) == new
+        only_the_link = content_of(replace(old, url=new.url)) == content_of(new)
         return named_alike or not differ or only_the_link
     # Many sheets number their rows from 1, and one article may check several claims.
     before, after = set(wording(old.claim).split()), set(wording(new.claim).split())
@@ -104,6 +105,14 @@ def _same_sheets(
     return next(source for source in free if source not in sizes), pairs
 
 
+def _correct(shelves: Shelves, key: str, check: FactCheck, source: str) -> bool:
+    """Whether anything changed. A row that names no claimant leaves the stored one."""
+    before = shelves.get(key)
+    assert before is not None
+    after = replace(check, claimant=check.claimant or before.claimant)
+    return shelves.correct(before, after, detect_language(check.claim), source) != before
+
+
 def take_in(
     shelves: Shelves,
     offered: Sequence[FactCheck],
@@ -119,8 +128,8 @@ def take_in(
     source, pairs = _same_sheets(
         shelves, strangers, contents.keys() & keys.values(), name, from_file
     )
-    given = shelves.given_by(source)
-    new = corrected = outdated = 0
+    given, given_claimants = shelves.given_by(source), shelves.claimants_given_by(source)
+    new = corrected = outdated = claimants = 0
     for content, check in rows.items():
         key = pairs[content].key if content in pairs else keys[content]
         if key not in contents:
@@ -136,12 +145,13 @@ def take_in(
                 continue
             # An earlier version counts as a correction only if this source went back to it.
             if content in pairs or given.get(key, content) != content:
-                before = shelves.get(key)
-                assert before is not None
-                shelves.correct(before, check, detect_language(check.claim), source)
-                corrected += 1
+                corrected += _correct(shelves, key, check, source)
             else:
                 outdated += 1
-        shelves.hold(source, key, content)
+        elif check.claimant and given_claimants.get(key, check.claimant) != check.claimant:
+            corrected += _correct(shelves, key, check, source)
+        if check.claimant and key in contents and key not in given_claimants:
+            claimants += shelves.fill_in_claimant(key, check.claimant)
+        shelves.hold(source, key, content, check.claimant)
     shelves.note_change("add", source)
-    return Intake(source, new, corrected, outdated)
+    return Intake(source, new, corrected, outdated, claimants)

@@ -8,6 +8,7 @@ from pathlib import Path
 from claimdesk.errors import InputError
 from claimdesk.records import FactCheck
 from claimdesk.store.database import Database
+from claimdesk.store.publishers import Publisher
 from claimdesk.store.schema import LIBRARY_MIGRATIONS
 from claimdesk.store.shelves import Correction, Shelves, content_of
 
@@ -72,6 +73,24 @@ class Library:
         with self._reading() as shelves:
             return shelves.held_by(source)
 
+    def fact_check(self, key: str) -> FactCheck:
+        """It refuses a key that is unknown."""
+        with self._reading() as shelves:
+            check = shelves.get(key) if key.isprintable() else None
+        if check is None:
+            raise _unknown("key", key)
+        return check
+
+    def feed_publishers(self) -> list[Publisher]:
+        """Those in the live feed when it was last read, the largest first."""
+        with self._reading() as shelves:
+            return shelves.publishers.seen()
+
+    def chosen_publishers(self) -> list[str]:
+        """The names and sites that the live feed is taken from. None stands for all."""
+        with self._reading() as shelves:
+            return shelves.publishers.chosen()
+
     def keys(self) -> set[str]:
         with self._reading() as shelves:
             return set(shelves.contents())
@@ -91,7 +110,7 @@ class Library:
             for check, language in entries:
                 if shelves.insert(check, language):
                     added += 1
-                shelves.hold(check.source or source, check.key, content_of(check))
+                shelves.hold(check.source or source, check.key, content_of(check), check.claimant)
             shelves.note_change("add", source)
         return added
 

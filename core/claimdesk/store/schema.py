@@ -107,9 +107,11 @@ CREATE TABLE changes (
 _HOLDINGS_AND_CORRECTIONS = """
 ALTER TABLE fact_checks ADD COLUMN content TEXT NOT NULL DEFAULT '';
 UPDATE fact_checks SET content = key;
+ALTER TABLE fact_checks ADD COLUMN claimant TEXT;
 CREATE TABLE holdings (
     source TEXT NOT NULL, key TEXT NOT NULL,
     content TEXT NOT NULL, -- The version that this source last gave.
+    claimant TEXT, -- The one that it last gave, which is no part of the digest.
     PRIMARY KEY (source, key)
 );
 CREATE INDEX holdings_by_key ON holdings (key);
@@ -118,7 +120,10 @@ CREATE TABLE corrections (
     number INTEGER PRIMARY KEY, key TEXT NOT NULL, at TEXT NOT NULL, made_by TEXT NOT NULL,
     before TEXT NOT NULL, after TEXT NOT NULL, -- Each is the whole fact-check, as JSON.
     content TEXT NOT NULL -- Of the version after.
-)
+);
+CREATE INDEX corrections_by_key ON corrections (key);
+CREATE TABLE feed_publishers (name TEXT NOT NULL, site TEXT NOT NULL, fact_checks INTEGER NOT NULL);
+CREATE TABLE chosen_publishers (name_or_site TEXT PRIMARY KEY)
 """
 
 LIBRARY_MIGRATIONS = (_FACT_CHECKS, _HOLDINGS_AND_CORRECTIONS)

@@ -8,16 +8,24 @@ from dataclasses import asdict, dataclass, replace
 
 from claimdesk.records import FactCheck
 from claimdesk.store.batches import now
+from claimdesk.store.publishers import PublisherRows
 
 _CONTENT = ("claim", "id", "title", "verdict", "url", "publisher", "date")
-_FIELDS = (*_CONTENT, "source", "key")
+_SAID = (*_CONTENT, "claimant")
+_FIELDS = (*_CONTENT, "source", "key", "claimant")
 _COLUMNS = ", ".join(f"f.{name}" for name in _FIELDS)
 
 
 def content_of(check: FactCheck) -> str:
-    """A digest of all that a fact-check says."""
+    """A digest of what a fact-check says. Keys come from it, so its fields must never change."""
     content = json.dumps([getattr(check, name) for name in _CONTENT])
     return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def changes_between(before: FactCheck, after: FactCheck) -> list[str]:
+    """Such as "verdict: False → True"."""
+    pairs = ((name, getattr(before, name), getattr(after, name)) for name in _SAID)
+    return [f"{name}: {old or '–'} → {new or '–'}" for name, old, new in pairs if old != new]
 
 
 @dataclass(frozen=True)
@@ -31,8 +39,7 @@ class Correction:
     @property
     def changes(self) -> list[str]:
         """Such as "verdict: False → True"."""
-        pairs = ((name, getattr(self.before, name), getattr(self.after, name)) for name in _CONTENT)
-        return [f"{name}: {old or '–'} → {new or '–'}" for name, old, new in pairs if old != new]
+        return changes_between(self.before, self.after)
 
     def record(self) -> dict[str, object]:
         """The fact-check as it was, and what became of it."""
@@ -45,6 +52,10 @@ class Shelves:
     """Within one transaction."""
 
     db: sqlite3.Connection
+
+    @property
+    def publishers(self) -> PublisherRows:
+        return PublisherRows(self.db)
 
     def revision(self) -> int:
         return int(self.db.execute("SELECT ifnull(max(number), 0) FROM changes").fetchone()[0])
@@ -89,6 +100,11 @@ class Shelves:
         """By key, the content that a source last gave."""
         return dict(self.db.execute("SELECT key, content FROM holdings WHERE source = ?", [source]))
 
+    def claimants_given_by(self, source: str) -> dict[str, str]:
+        """By key, the claimant that a source last gave, where it gave one."""
+        query = "SELECT key, claimant FROM holdings WHERE source = ? AND claimant IS NOT NULL"
+        return dict(self.db.execute(query, [source]))
+
     def contents(self) -> dict[str, str]:
         """By key, the content that each fact-check has now."""
         return dict(self.db.execute("SELECT key, content FROM fact_checks"))
@@ -113,17 +129,27 @@ class Shelves:
         insert = f"INSERT OR IGNORE INTO fact_checks ({', '.join(names)}) VALUES ({marks})"
         return self.db.execute(insert, values).rowcount > 0
 
-    def hold(self, source: str, key: str, content: str) -> None:
-        insert = """INSERT INTO holdings (source, key, content) VALUES (?, ?, ?)
-            ON CONFLICT DO UPDATE SET content = excluded.content"""
-        self.db.execute(insert, [source, key, content])
+    def hold(self, source: str, key: str, content: str, claimant: str | None = None) -> None:
+        insert = """INSERT INTO holdings (source, key, content, claimant) VALUES (?, ?, ?, ?)
+            ON CONFLICT DO UPDATE
+            SET content = excluded.content, claimant = ifnull(excluded.claimant, claimant)"""
+        self.db.execute(insert, [source, key, content, claimant])
+
+    def fill_in_claimant(self, key: str, claimant: str) -> bool:
+        """False if it has one already, or if a correction took its claimant away."""
+        update = """UPDATE fact_checks SET claimant = :claimant
+            WHERE key = :key AND claimant IS NULL AND NOT EXISTS (
+                SELECT 1 FROM corrections
+                WHERE key = :key AND json_extract(before, '$.claimant') = :claimant
+            )"""
+        return self.db.execute(update, {"key": key, "claimant": claimant}).rowcount > 0
 
     def correct(self, before: FactCheck, check: FactCheck, language: str, by: str) -> FactCheck:
         """`check` takes the place and the key of `before`, which goes into the history."""
         after = replace(check, source=before.source, key=before.key)
         if after != before:
             row = asdict(after) | {"language": language, "content": content_of(after)}
-            changed = ", ".join(f"{name} = :{name}" for name in (*_CONTENT, "language", "content"))
+            changed = ", ".join(f"{name} = :{name}" for name in (*_SAID, "language", "content"))
             self.db.execute(f"UPDATE fact_checks SET {changed} WHERE key = :key", row)
             versions = {"before": json.dumps(asdict(before)), "after": json.dumps(asdict(after))}
             self.db.execute(
@@ -137,6 +163,15 @@ class Shelves:
         """Let go of a source or a key. Returns how many fact-checks went, or None if unknown."""
         if not self.db.execute("DELETE FROM holdings WHERE ? IN (source, key)", [name]).rowcount:
             return None
+        return self._drop_unheld(name)
+
+    def release_from(self, source: str, keys: Iterable[str]) -> int:
+        """One source lets go of some keys. Returns how many fact-checks went."""
+        delete = "DELETE FROM holdings WHERE source = ? AND key = ?"
+        self.db.executemany(delete, ([source, key] for key in keys))
+        return self._drop_unheld(source)
+
+    def _drop_unheld(self, source: str) -> int:
         gone = self.db.execute(
             "DELETE FROM fact_checks WHERE key NOT IN (SELECT key FROM holdings)"
         )
@@ -144,6 +179,6 @@ class Shelves:
             """UPDATE fact_checks SET source = (
                 SELECT source FROM holdings WHERE key = fact_checks.key ORDER BY rowid
             ) WHERE source = ?""",
-            [name],
+            [source],
         )
         return gone.rowcount

@@ -6,12 +6,21 @@ from collections.abc import Iterable
 from claimdesk.records import FactCheck, web_address
 
 
+def _item_reviewed(check: FactCheck) -> dict[str, object]:
+    item: dict[str, object] = {"@type": "Claim"}
+    if check.claimant:
+        # No type is given, as a claimant may be a person or an organisation.
+        item["author"] = {"name": check.claimant}
+    return item
+
+
 def _review(check: FactCheck) -> dict[str, object]:
     review = {
         "@context": "https://schema.org",
         "@type": "ClaimReview",
         "identifier": check.id,
         "claimReviewed": check.claim,
+        "itemReviewed": _item_reviewed(check),
         "name": check.title,
         "url": web_address(check.url or ""),
         "datePublished": check.date,

@@ -84,6 +84,9 @@ FACT_CHECKS = Schema(
         "الناشر الجهة",
         "date": "date review_date date_published published published_at date_checked "
         "report_published_at updated_at submitted_at التاريخ تاريخ_النشر",
+        "claimant": "claimant claimant_name speaker speaker_name claimed_by said_by claim_by "
+        "claim_author claim_author_name itemReviewed.author.name who_said_it statement_originator "
+        "صاحب_الادعاء صاحب_الإدعاء مصدر_الادعاء ناشر_الادعاء القائل المدعي المتحدث",
     },
 )
 

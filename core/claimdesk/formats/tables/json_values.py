@@ -12,6 +12,7 @@ from claimdesk.errors import InputError
 from claimdesk.files import limits
 from claimdesk.files.containers import size
 from claimdesk.files.decoding import Text
+from claimdesk.formats.tables.feed import FEED_FORMAT, FEED_START, feed_records
 from claimdesk.formats.tables.sheets import cell_text
 from claimdesk.formats.tables.table import InputFormat, Report, Row, Table
 from claimdesk.text.cleaning import without_surrogates
@@ -98,13 +99,21 @@ def json_values(text: Text, kind: InputFormat, report: Report) -> Numbered:
         return _lines(text, report)
     report.format, report.unit = "JSON", "record"
     opening = text.opening()
-    if re.match(r'\s*\{[^\[]*?(?:\[[^\[]*?)?"dataFeedElement"\s*:\s*\[', opening):
-        report.format = "Data Commons feed"
-        return _streamed(text, "dataFeedElement.item", 0)
+    if FEED_START.match(opening):
+        report.format = FEED_FORMAT
+        return _shallow(feed_records(text, report), report)
     start = _start(opening)
     if size(text.stream) > _STREAMED_LIST_BYTES and opening[start:].lstrip().startswith("["):
-        return _streamed(text, "item", start)
+        return _streamed(text, start)
     return _document(text, start)
+
+
+def _shallow(records: Numbered, report: Report) -> Numbered:
+    for number, record in records:
+        try:
+            yield number, _within_depth(record)
+        except InputError:
+            report.skip(number, f"nested more than {limits.JSON_DEPTH} levels deep")
 
 
 def _has_second_record_line(text: Text) -> bool:
@@ -161,7 +170,7 @@ class _Utf8:
         return self._reader.read(count).encode()
 
 
-def _streamed(text: Text, path: str, start: int) -> Numbered:
+def _streamed(text: Text, start: int) -> Numbered:
     import ijson
 
     def bounded(events: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
@@ -179,7 +188,7 @@ def _streamed(text: Text, path: str, start: int) -> Numbered:
         reader.read(start)
         events = ijson.parse(bounded(ijson.basic_parse(_Utf8(reader))))
         try:
-            yield from enumerate(ijson.items(events, path), start=1)
+            yield from enumerate(ijson.items(events, "item"), start=1)
         except (ijson.JSONError, ValueError) as error:
             raise _broken(error) from error
 
