@@ -1,16 +1,19 @@
-"""`library add`, `list`, `history`, `export` and `remove`."""
+"""`library add`, `list`, `correct`, `history`, `export`, `remove` and `publishers`."""
 
 import argparse
 
-from claimdesk.cli import options
+from claimdesk.cli import library_search, options
 from claimdesk.cli.batches import open_workspace
 from claimdesk.cli.output import check_destination, destination, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
+from claimdesk.errors import InputError
 from claimdesk.formats.tables.columns import FACT_CHECKS
+
+_CORRECTABLE = [role for role in FACT_CHECKS.names if role != "id"]
 
 
 def register(commands: options.Commands) -> None:
-    library = commands.add_parser("library", help="add, list or remove fact-checks")
+    library = commands.add_parser("library", help="add, search, correct or remove fact-checks")
     actions = library.add_subparsers(title="actions", metavar="ACTION", required=True)
 
     add = actions.add_parser("add", help="add fact-checks")
@@ -38,6 +41,16 @@ def register(commands: options.Commands) -> None:
     options.add_output_options(listing)
     listing.set_defaults(run=_list)
 
+    library_search.register(actions)
+
+    correct = actions.add_parser("correct", help="correct one fact-check")
+    correct.add_argument("key", metavar="KEY", help="as `library search` shows it")
+    fields = correct.add_argument_group("what to change; an empty text clears a field")
+    for name in _CORRECTABLE:
+        fields.add_argument(f"--{name}", metavar="TEXT")
+    correct.add_argument("--by", default="command line", metavar="NAME", help="for the history")
+    correct.set_defaults(run=_correct)
+
     history = actions.add_parser("history", help="list what fact-checks said before corrections")
     options.add_output_options(history)
     history.set_defaults(run=_history)
@@ -50,6 +63,21 @@ def register(commands: options.Commands) -> None:
     remove = actions.add_parser("remove", help="remove whole imports or single fact-checks")
     remove.add_argument("names", nargs="+", metavar="SOURCE_OR_KEY")
     remove.set_defaults(run=_remove)
+
+    publishers = actions.add_parser("publishers", help="list or choose the live feed's publishers")
+    publishers.add_argument(
+        "--refresh", action="store_true", help="read the feed for its publishers, and add nothing"
+    )
+    choice = publishers.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--only",
+        nargs="+",
+        metavar="NAME_OR_SITE",
+        help="take only these from now on, and remove what the feed brought from others",
+    )
+    choice.add_argument("--all", action="store_true", help="take every publisher again")
+    options.add_output_options(publishers)
+    publishers.set_defaults(run=_publishers)
 
 
 def _add(arguments: argparse.Namespace) -> None:
@@ -85,6 +113,16 @@ def _list(arguments: argparse.Namespace) -> None:
         say("There are no fact-checks to list. Add some with: claimdesk library add FILE")
 
 
+def _correct(arguments: argparse.Namespace) -> None:
+    from claimdesk.desk.correcting import correct_fields
+
+    given = vars(arguments)
+    typed = {name: given[name] for name in _CORRECTABLE if given[name] is not None}
+    if not typed:
+        raise InputError(f"Say what to correct, with any of --{', --'.join(_CORRECTABLE)}.")
+    say(correct_fields(open_workspace().desk, arguments.key, typed, arguments.by))
+
+
 def _history(arguments: argparse.Namespace) -> None:
     corrections = open_workspace().desk.library.corrections()
     widths = {"corrected": 25, "key": 16, "by": 16, "claim": 0, "changes": 0}
@@ -102,3 +140,20 @@ def _export(arguments: argparse.Namespace) -> None:
 
 def _remove(arguments: argparse.Namespace) -> None:
     say(open_workspace().desk.remove(arguments.names))
+
+
+def _publishers(arguments: argparse.Namespace) -> None:
+    from claimdesk.sources.publishers import FeedPublishers
+
+    publishers = FeedPublishers(open_workspace().desk.library)
+    if arguments.refresh:
+        publishers.refresh(ProgressLine())
+    if arguments.only or arguments.all:
+        say(publishers.choose(arguments.only or []))
+        say("Fetch them with: claimdesk library add datacommons")
+        return
+    records = publishers.records()
+    write(records, arguments, {"taken": 5, "fact_checks": 11, "site": 0, "publisher": 0})
+    say(f"Chosen: {', '.join(publishers.chosen()) or 'every publisher'}.")
+    if not records:
+        say("The feed has not been read yet. List its publishers with --refresh.")

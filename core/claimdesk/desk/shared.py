@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from claimdesk.desk.desk import Desk
+from claimdesk.desk.search import LibrarySearch
 from claimdesk.desk.workspace import Workspace
 from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
@@ -16,6 +17,7 @@ from claimdesk.queue.decisions import Decision, Decisions
 from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
 from claimdesk.sources.background import BackgroundImports
 from claimdesk.sources.collections import COLLECTIONS
+from claimdesk.sources.publishers import FeedPublishers
 from claimdesk.store.batches import SavedBatch
 from claimdesk.store.library import Library
 
@@ -35,6 +37,8 @@ __all__ = [
     "sample_workspace",
     "shared_desk",
     "shared_imports",
+    "shared_publishers",
+    "shared_search",
     "shared_workspace",
 ]
 
@@ -52,6 +56,15 @@ def shared_workspace() -> Workspace:
 @cache
 def shared_imports() -> BackgroundImports:
     return BackgroundImports(shared_desk())
+
+
+@cache
+def shared_search() -> LibrarySearch:
+    return LibrarySearch(shared_desk())
+
+
+def shared_publishers() -> FeedPublishers:
+    return FeedPublishers(shared_desk().library)
 
 
 def sample_workspace(folder: Path, progress: Progress = silent) -> tuple[Workspace, int]:
