@@ -1,84 +1,21 @@
 """Library: the fact-checks that posts are matched against."""
 
-import pandas as pd
 import streamlit as st
 
-from claimdesk import FactCheck, read_fact_checks
+from claimdesk import read_fact_checks
 from claimdesk.desk.shared import COLLECTIONS, shared_desk, shared_imports
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
-from claimdesk.text.verdicts import RATINGS
 from pages.parts.acting import notice_restore
-from pages.parts.cards import show_fact_check, show_matches, table_text
+from pages.parts.cards import table_text
 from pages.parts.frame import literal, progress_bar, refusals
 from pages.parts.imports import show_imports
-from pages.parts.results import rating_name
-from pages.parts.upload import take_file
+from pages.parts.library_edit import announce
+from pages.parts.library_feed import choose_publishers
+from pages.parts.library_search import search_library
+from pages.parts.upload import show_report, take_file
 
 desk = shared_desk()
-
-
-@st.cache_resource(max_entries=1, show_spinner="Opening the library…")
-def catalogue(revision: int) -> tuple[list[FactCheck], pd.DataFrame]:
-    checks = sorted(desk.library.fact_checks(), key=lambda check: check.date or "", reverse=True)
-    rows = [
-        {
-            "Claim": table_text(check.claim),
-            "Verdict": table_text(check.verdict or "not included"),
-            "Publisher": check.publisher,
-            "Date": check.date,
-            "Source": check.source,
-            "Link": check.link,
-            "rating": check.rating,
-        }
-        for check in checks
-    ]
-    return checks, pd.DataFrame(rows)
-
-
-def browse() -> None:
-    with st.container(horizontal=True):
-        query = st.text_input(
-            "Search the library",
-            placeholder="A claim or a few words, in English or Arabic",
-            icon=":material/search:",
-        )
-        ratings = st.multiselect(
-            "Verdict", RATINGS, format_func=rating_name, placeholder="Any", width=260
-        )
-    if query.strip():
-        with st.spinner("Searching…"):
-            found = desk.search(query, 200 if ratings else 10)
-        kept = [
-            m
-            for m in found
-            if not ratings or any(c.rating in ratings for c in (m.fact_check, *m.also))
-        ]
-        st.caption(
-            "The nearest fact-checks, best first."
-            if kept
-            else "Nothing was found. Try other words."
-        )
-        show_matches(kept[:10])
-        return
-    checks, table = catalogue(desk.library.revision)
-    table = table[table["rating"].isin(ratings)] if ratings else table
-    selection = st.dataframe(
-        table,
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-cell",
-        placeholder="",
-        column_config={
-            "Claim": st.column_config.TextColumn(width=620),
-            "Verdict": st.column_config.TextColumn(width=130),
-            "Link": st.column_config.LinkColumn(display_text="Open", width=60),
-            "rating": None,
-        },
-    )["selection"]
-    for row, _ in selection["cells"]:
-        if row < len(table):
-            show_fact_check(checks[table.index[row]])
 
 
 def add() -> None:
@@ -89,8 +26,8 @@ def add() -> None:
     read = take_file(label, FACT_CHECKS, read_fact_checks)
     if read and st.button(f"Add {plural(len(read.checks), 'fact-check')}", type="primary"):
         with progress_bar("Indexing") as progress:
-            st.session_state["library_news"] = str(desk.add_file(read, progress))
-        st.rerun()
+            added = desk.add_file(read, progress)
+        announce(str(added))
     st.subheader("Public collections", anchor=False)
     for name, collection in COLLECTIONS.items():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -102,6 +39,12 @@ def add() -> None:
                 width=220,
             )
             st.caption(collection.about)
+        if finished := shared_imports().finished.get(name):
+            news, report = finished
+            with st.container(border=True):
+                st.text(news)
+                show_report(report)
+    choose_publishers()
 
 
 def list_sources() -> None:
@@ -111,8 +54,7 @@ def list_sources() -> None:
             st.text(plural(count, "fact-check"))
             with st.popover("Remove", key=f"ask_{source}"):
                 if st.button("Remove this source for good", key=f"remove_{source}"):
-                    st.session_state["library_news"] = desk.remove([source])
-                    st.rerun()
+                    announce(desk.remove([source]))
 
 
 def list_corrections() -> None:
@@ -129,7 +71,7 @@ def list_corrections() -> None:
         wide = st.column_config.TextColumn(width=440)
         st.dataframe(rows, hide_index=True, column_config={"Claim": wide, "What changed": wide})
     else:
-        st.info("Nothing has been corrected. To correct a sheet, edit it and add it again.")
+        st.info("Nothing has been corrected. Edit a fact-check, or add a corrected sheet again.")
 
 
 notice_restore()
@@ -145,7 +87,7 @@ holdings, adding, removing, history = st.tabs(
 )
 with holdings, refusals():
     if sources:
-        browse()
+        search_library()
     else:
         st.info("The library is empty. Add a file or a public collection under Add.")
 with adding, refusals():

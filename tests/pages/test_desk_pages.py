@@ -53,7 +53,7 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
         page.get_by_role("link", name="Library").click()
         page.get_by_role("textbox", name="Search the library").fill("الامتحانات")
         page.keyboard.press("Enter")
-        expect(page.locator(".cd-match .cd-text").first).to_contain_text("إلغاء الامتحانات")
+        expect(page.locator(".cd-hit .cd-text").first).to_contain_text("إلغاء الامتحانات")
         page.get_by_role("link", name="Triage").click()
         expect(page.locator(".cd-post")).to_contain_text("sharks")
 
