@@ -39,7 +39,9 @@ def ask_for_posts() -> None:
             triage(paste_posts(text, paragraphs=unit == "paragraph"))
     with upload, refusals():
         posts = take_file(
-            "CSV, Excel, JSON, Parquet, plain text or an X archive", POSTS, read_posts
+            "An export, a transcript, an article, a WhatsApp chat, or pictures of text",
+            POSTS,
+            read_posts,
         )
         if posts and st.button(f"Triage {plural(len(posts), 'post')}", type="primary"):
             triage(posts)

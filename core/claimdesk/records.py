@@ -23,10 +23,14 @@ class Post:
     link: str | None = None
     reach: int | None = None
     extra: dict[str, str] = field(default_factory=dict)
-    """The file's other columns."""
+    """The file's other columns. From a document: its `time`, its `page` or its `picture`."""
+    paragraph: int | None = None
+    """For a sentence of a transcript or an article: its paragraph, counted from 1."""
+    picture: bytes | None = field(default=None, repr=False, compare=False)
+    """A small copy, as WebP, of the picture that it was read from."""
 
     def record(self) -> dict[str, object]:
-        return {
+        record: dict[str, object] = {
             "row": self.row,
             "id": self.id,
             "text": self.text,
@@ -36,6 +40,9 @@ class Post:
             "reach": self.reach,
             "extra": self.extra,
         }
+        if self.paragraph is not None:
+            record["paragraph"] = self.paragraph
+        return record
 
 
 @dataclass(frozen=True, slots=True)

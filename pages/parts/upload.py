@@ -32,6 +32,8 @@ _FORMATS: dict[InputFormat, str] = {
     "jsonl": "JSON Lines",
     "lines": "One per line",
     "paragraphs": "One per paragraph",
+    "transcript": "Transcript",
+    "article": "Article",
 }
 _DATE_ORDERS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first"}
 _ENCODINGS = (

@@ -94,7 +94,7 @@ def test_reading_options_reach_the_reader():
         (b"", "the file is empty. Check the export"),
         (b"id,likes\n1,2\n", "no text column among: id, likes. Name the column"),
         (bytes(range(256)) * 20, "binary data, not text. Export it"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(40), "a PNG image, not text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(40), "the picture is damaged or cut short"),
     ],
 )
 def test_bad_input_gets_one_message_and_an_earlier_output_is_kept(content, cause, tmp_path):

@@ -120,6 +120,14 @@ def _sqlite() -> Iterator[Finding]:
         yield Finding("SQLite", "ok", sqlite_version())
 
 
+def _tesseract() -> Iterator[Finding]:
+    from claimdesk.formats.documents import tesseract
+
+    lacking = tesseract.lacking() or tesseract.lacking_language()
+    detail = lacking or "reads pictures in English and Arabic"
+    yield _finding("Tesseract", not lacking, detail, tesseract.INSTALL, "optional")
+
+
 def _lab() -> Iterator[Finding]:
     yield from map(_libraries, ("cluster", "thundersvm"))
     yield (libraries := _libraries("lab"))
@@ -143,6 +151,7 @@ def examine() -> Iterator[Finding]:
         "Encoders": _encoders,
         "Stored data": _stores,
         "SQLite": _sqlite,
+        "Tesseract": _tesseract,
         "Lab": _lab,
     }
     for part, check in checks.items() if libraries.state == "ok" else ():

@@ -39,7 +39,9 @@ _COMMANDS = {
 def register(commands: options.Commands) -> None:
     for name, (about, _) in _COMMANDS.items():
         parser = commands.add_parser(name, help=about, description=about.capitalize() + ".")
-        parser.add_argument("file", metavar="FILE", help="any export, or - for standard input")
+        parser.add_argument(
+            "file", metavar="FILE", help="any export or document, or - for standard input"
+        )
         if name in ("match", "triage"):
             parser.add_argument(
                 "--top", type=options.positive, default=5, help="matches per post (default: 5)"

@@ -20,3 +20,18 @@ LARGEST_INTEGER = 2**63 - 1
 def unpacked_bytes(packed: int) -> int:
     """How far a compressed file may grow. Real posts grow about five to twenty times."""
     return max(256 * MEGABYTE, 100 * packed)
+
+
+# Documents. A transcript of ten hours has about 600,000 characters.
+DOCUMENT_CHARACTERS = 2_000_000
+DOCUMENT_BYTES = 100 * MEGABYTE
+MARKUP_BYTES = 30 * MEGABYTE
+PAGE_TAGS = 100_000
+WORD_TAGS = 1_000_000
+PDF_PAGES = 500
+PDF_MEMORY_BYTES = 768 * MEGABYTE
+PICTURES = 200
+"""In a zip, or as the scanned pages of a PDF."""
+PICTURE_PIXELS = 40_000_000
+READING_SECONDS = 60
+"""For the text of one PDF, or of one picture."""

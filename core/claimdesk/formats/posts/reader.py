@@ -9,6 +9,8 @@ from typing import overload
 
 from claimdesk.errors import InputError
 from claimdesk.files.containers import Source, open_source, source_name
+from claimdesk.formats.documents.recognition import read_document
+from claimdesk.formats.documents.speaker_tables import table_posts
 from claimdesk.formats.exports.records import OWN_COLUMNS
 from claimdesk.formats.posts.platforms import post_records
 from claimdesk.formats.posts.rows import PostRows, lost_letters
@@ -74,7 +76,11 @@ def stream_posts(
 
     def posts() -> Iterator[Post]:
         with naming(report):
-            table = recognise(open_source(source, stack), POSTS, options, report, stack)
+            stream = open_source(source, stack)
+            if (document := read_document(stream, options, report, stack)) is not None:
+                yield from document
+                return
+            table = recognise(stream, POSTS, options, report, stack)
             if not isinstance(table, Table):
                 layouts: list[str] = []
                 table = records_table(post_records(table, report, layouts), report)
@@ -82,7 +88,7 @@ def stream_posts(
                 if layouts:
                     table.exact = True
                     report.format += f" ({', '.join(layouts)})"
-            yield from _posts(table, options, report)
+            yield from table_posts(table, options, report, _posts)
 
     with ExitStack() as stack:
         yield posts()

@@ -7,7 +7,8 @@ from typing import Literal
 
 from claimdesk.errors import InputError
 
-InputFormat = Literal["table", "json", "jsonl", "lines", "paragraphs"]
+InputFormat = Literal["table", "json", "jsonl", "lines", "paragraphs", "transcript", "article"]
+DocumentKind = Literal["transcript", "article", "pictures", "chat"]
 DateOrder = Literal["dmy", "mdy"]
 Row = tuple[int, list[str]]
 """Where the row starts in the file, and its cells."""
@@ -57,6 +58,7 @@ class Report:
     unit: str = "line"
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    document: DocumentKind | None = None
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append(Skipped(line, reason, self.unit))

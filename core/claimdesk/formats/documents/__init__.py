@@ -1,0 +1,1 @@
+"""Transcripts, articles, pictures and chats as posts."""

@@ -1,0 +1,92 @@
+"""A program that reads a PDF from standard input, and prints its pages' lines as JSON.
+
+It is a process of its own, with bounded memory: a small PDF can unpack to gigabytes, and PDFium
+cannot be shared between threads. Pages that are only a picture are saved in the folder named.
+"""
+
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import pypdfium2 as pdfium
+
+from claimdesk.errors import InputError
+from claimdesk.files import limits
+from claimdesk.formats.documents.arabic_order import in_reading_order
+from claimdesk.formats.documents.sentences import check_length
+from claimdesk.text.language import is_right_to_left
+
+_SCAN_PIXELS = 2400
+
+
+def _lines(page: pdfium.PdfPage) -> Iterator[tuple[str, float, float]]:
+    """Each line, with its distance from the top and its height, as shares of the page's height."""
+    text, (_, bottom, _, top) = page.get_textpage(), page.get_bbox()
+    height = (top - bottom) or 1
+    check_length(text.count_chars())
+    codes = (pdfium.raw.FPDFText_GetUnicode(text, at) for at in range(text.count_chars()))
+    content = "".join(chr(min(code, sys.maxunicode)) for code in codes)
+    for found in re.finditer(r"\S[^\r\n]*", content):
+        line = found[0]
+        if is_right_to_left(unicodedata.normalize("NFKC", line)) and not page.get_rotation():
+            boxes = (text.get_charbox(at, loose=True) for at in range(*found.span()))
+            middles = ((left + right) / 2 for left, _, right, _ in boxes)
+            line = in_reading_order(list(zip(line, middles, strict=True)))
+        some = [text.get_charbox(at, loose=True) for at in range(*found.span(), 8)]
+        low, high = (median(box[side] for box in some) for side in (1, 3))
+        yield line, (top - low) / height, (high - low) / height
+
+
+def _pages(content: bytes, folder: Path) -> list[list[tuple[str, float, float]]]:
+    document = pdfium.PdfDocument(content)
+    if len(document) > limits.PDF_PAGES:
+        raise InputError(
+            f"it has {len(document):,} pages, and the limit is {limits.PDF_PAGES}. Split it."
+        )
+    pages, characters = [], 0
+    for page in document:
+        pages.append(list(_lines(page)))
+        characters += sum(len(line) for line, _, _ in pages[-1])
+        check_length(characters)
+        page.close()
+    scans = [
+        number
+        for number, lines in enumerate(pages)
+        if not lines and any(document[number].get_objects())
+    ]
+    if len(scans) > limits.PICTURES:
+        raise InputError(f"it has more than {limits.PICTURES} scanned pages. Split it.")
+    for number in scans:
+        page = document[number]
+        picture = page.render(_SCAN_PIXELS / max(page.get_size()), grayscale=True).to_pil()
+        picture.save(folder / f"{number}.jpg", quality=90)
+        page.close()
+    return pages
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, allowed = resource.getrlimit(resource.RLIMIT_AS)
+        if allowed == resource.RLIM_INFINITY or allowed > limits.PDF_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_AS, (limits.PDF_MEMORY_BYTES, allowed))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    answer: dict[str, object]
+    try:
+        answer = {"pages": _pages(sys.stdin.buffer.read(), Path(sys.argv[1]))}
+    except InputError as error:
+        answer = {"refusal": str(error)}
+    except pdfium.PdfiumError as error:
+        locked = "password" in str(error).lower()
+        cause = "has a password. Save a copy without it" if locked else "is damaged. Get it again"
+        answer = {"refusal": f"the PDF {cause}."}
+    print(json.dumps(answer))
+
+
+if __name__ == "__main__":
+    main()

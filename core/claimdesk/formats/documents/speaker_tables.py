@@ -1,0 +1,90 @@
+"""Tables with a speaker column, which are transcripts."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, pairwise
+
+from claimdesk.formats.documents.sentences import sentence_posts
+from claimdesk.formats.documents.speakers import CLOCK, without_sounds
+from claimdesk.formats.exports.records import OWN_COLUMNS
+from claimdesk.formats.tables.columns import is_prose, plain
+from claimdesk.formats.tables.table import ReadOptions, Report, Table
+from claimdesk.records import Post
+from claimdesk.text.sentences import ends_sentence
+
+_SPEAKER = re.compile(r"speaker(?:name|label|id)?|المتحدث|اسمالمتحدث|المتكلم")
+_WORDS = re.compile(r"words|transcript|utterance|dialog(?:ue)?|speech|statement|الكلام")
+_START = re.compile(r"time|timestamp|timecode|start|starttime|begin|الوقت|التوقيت")
+_OFFSET = re.compile(rf"[\[(]?{CLOCK}[\])]?|\d{{1,7}}(?:[.,]\d+)?s?|")
+_NAME = re.compile(r"[A-Z][A-Z.'’-]{3,30}|[A-Z][\w.'’-]+(?: [A-Z][\w.'’-]+){1,2}")
+_PARAGRAPH_ROWS = 8
+
+
+def table_posts(
+    table: Table,
+    options: ReadOptions,
+    report: Report,
+    read_rows: Callable[[Table, ReadOptions, Report], Iterator[Post]],
+) -> Iterator[Post]:
+    """A post for each row or, in a transcript, for each sentence."""
+    roles = None if options.format == "table" else _transcript_columns(table)
+    if roles is None:
+        return read_rows(table, options, report)
+    report.format, report.document = f"transcript ({report.format})", "transcript"
+    rows = read_rows(table, replace(options, columns=roles | options.columns), report)
+    return sentence_posts(_fragments(rows))
+
+
+def _transcript_columns(table: Table) -> dict[str, str] | None:
+    """The roles that a transcript gives its columns, or None if the table is not one."""
+    sample = table.sample()
+    if not sample or tuple(table.columns[:3]) == OWN_COLUMNS:
+        return None
+    cells = {name: [row[at].strip() for row in sample] for at, name in enumerate(table.columns)}
+    named = (name for name in cells if _SPEAKER.fullmatch(plain(name)) and any(cells[name]))
+    speaker = next(named, None) or _unnamed_speaker(cells)
+    # In a collection of quotations, nearly every row has another speaker.
+    if speaker is None or len(set(cells[speaker])) > max(8, len(sample) / 4):
+        return None
+    roles = {"author": speaker}
+    if speaker == "column 2":
+        roles |= {"text": "column 3", "id": "column 1"}
+    for name, values in cells.items():
+        if _WORDS.fullmatch(plain(name)) and any(map(is_prose, values)):
+            roles.setdefault("text", name)
+        if _START.fullmatch(plain(name)) and all(map(_OFFSET.fullmatch, values)):
+            roles["date"] = ""
+    if any(plain(name) == "text" for name in cells):
+        roles.pop("text", None)
+    if any(plain(name) == "date" for name in cells):
+        roles.pop("date", None)
+    return roles
+
+
+def _unnamed_speaker(cells: dict[str, list[str]]) -> str | None:
+    """CheckThat!'s debates have no header: a line's number, a name, and a sentence."""
+    if list(cells)[:3] != ["column 1", "column 2", "column 3"]:
+        return None
+    numbers, names, _ = list(cells.values())[:3]
+    counted = all(map(str.isdecimal, numbers)) and numbers[:2] == ["1", "2"]
+    named = [name for name in names if _NAME.fullmatch(name)]
+    return "column 2" if counted and len(named) > len(names) / 2 else None
+
+
+def _fragments(rows: Iterable[Post]) -> Iterator[Post]:
+    """A row with no speaker is the last one's. One that stops in mid-sentence runs on."""
+    speaker, paragraph, count, runs_on = None, 0, 0, False
+    for row, following in pairwise(chain(rows, [Post(0, "")])):
+        if (row.author or speaker) != speaker or (count >= _PARAGRAPH_ROWS and not runs_on):
+            paragraph, count = paragraph + 1, 0
+        speaker, count = row.author or speaker, count + 1
+        words = " ".join(without_sounds(row.text).split())
+        goes_on = not following.text[:1].isupper() or words[-1:].isalnum() or words[-1:] == ","
+        runs_on = goes_on and not ends_sentence(words) and count < 2 * _PARAGRAPH_ROWS
+        times = (
+            value.strip() for name, value in row.extra.items() if _START.fullmatch(plain(name))
+        )
+        extra = row.extra | ({"time": time} if (time := next(times, None)) else {})
+        text = words if runs_on else f"{words}\n"
+        yield replace(row, text=text, author=speaker, extra=extra, paragraph=paragraph)

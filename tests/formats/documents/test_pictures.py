@@ -1,0 +1,83 @@
+import io
+
+import pytest
+from documents import CLINIC, DAM_IN_ARABIC, FARE, needs_tesseract, screenshot, zipped
+from PIL import Image
+from support import records, refusal
+
+from claimdesk import read_posts
+
+DARK = '<div style="background:#15202b;color:#e7e9ea;height:300px;padding:30px">{}</div>'
+MEME = """<div style="height:420px;text-align:center;color:white;font:bold 44px sans-serif;
+text-shadow:2px 2px #000,-2px -2px #000,2px -2px #000,-2px 2px #000;background:
+repeating-radial-gradient(circle at 30% 60%,#c94,#135 30px,#7a6 70px,#ccc 90px)">
+ONION PEEL CURES DIABETES<div style="margin-top:270px">IN TEN DAYS</div></div>"""
+
+
+@pytest.fixture(scope="module")
+def fare(browser):
+    return screenshot(browser, f'<p style="margin:30px;width:330px">{FARE}</p>')
+
+
+def saved_as(content, kind, turn=None, **options):
+    image, file = Image.open(io.BytesIO(content)).convert("RGB"), io.BytesIO()
+    (image.transpose(turn) if turn else image).save(file, kind, **options)
+    return file.getvalue()
+
+
+@needs_tesseract
+def test_a_screenshot_is_one_post_with_its_picture(fare):
+    (post,) = read_posts(fare, name="tip.png")
+    assert (post.text, post.extra) == (FARE, {"picture": "tip.png"})
+    assert Image.open(io.BytesIO(post.picture)).format == "WEBP"
+
+
+@needs_tesseract
+def test_a_zip_of_pictures_in_each_format_and_language(browser, fare):
+    sideways = Image.Exif()
+    sideways[0x0112] = 6
+    members = {
+        "1.jpg": saved_as(fare, "JPEG", Image.Transpose.ROTATE_90, exif=sideways),
+        "2.webp": saved_as(screenshot(browser, DARK.format(CLINIC)), "WEBP"),
+        "3.png": screenshot(browser, f'<p dir=rtl style="margin:30px">{DAM_IN_ARABIC}</p>'),
+        "4.jpeg": screenshot(browser, MEME, "jpeg", (760, 420)),
+        "5.png": fare[:200],
+        "6.png": screenshot(browser, ""),
+        "__MACOSX/._1.jpg": "x",
+    }
+    posts = read_posts(zipped(members))
+    assert [" ".join(post.text.split()) for post in posts] == [
+        FARE,
+        CLINIC,
+        DAM_IN_ARABIC,
+        "ONION PEEL CURES DIABETES IN TEN DAYS",
+    ]
+    damaged, blank = (row.reason for row in posts.report.skipped)
+    assert damaged.startswith("5.png: the picture is damaged")
+    assert blank.startswith("6.png: no text was found")
+
+
+@needs_tesseract
+def test_a_picture_in_a_chat_is_its_senders_post(fare):
+    chat = "14/05/2024, 09:02 - Ilsa: IMG-1.png (file attached)\nIs this true?\n"
+    posts = read_posts(zipped({"WhatsApp Chat with Ilsa.txt": chat, "IMG-1.png": fare}))
+    assert [(post.author, post.text, bool(post.picture)) for post in posts] == [
+        ("Ilsa", "Is this true?", False),
+        ("Ilsa", FARE, True),
+    ]
+
+
+@needs_tesseract
+def test_a_scanned_pdf(fare):
+    assert [post.text for post in read_posts(saved_as(fare, "PDF"))] == [FARE]
+
+
+def test_without_tesseract_the_message_and_doctor_say_how_to_install_it(
+    fare, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for content in (fare, zipped({"a.png": fare, "b.png": fare}), saved_as(fare, "PDF")):
+        assert "apt install tesseract-ocr" in refusal("preview", "-", stdin=content)
+    (finding,) = [each for each in records("doctor") if each["part"] == "Tesseract"]
+    assert finding["state"] == "optional"
+    assert "tesseract-ocr-ara" in finding["fix"]
