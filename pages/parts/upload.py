@@ -36,16 +36,7 @@ _FORMATS: dict[InputFormat, str] = {
     "article": "Article",
 }
 _DATE_ORDERS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first"}
-_ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    *CODE_PAGES,
-    "cp720",
-    "cp1250",
-    "cp1254",
-    "mac_arabic",
-    "mac_roman",
-)
+_ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES, "cp720", "cp1258", "mac_arabic", "mac_roman")
 _SETTINGS = ("format", "encoding", "separator", "header_line", "sheet", "date_order")
 
 

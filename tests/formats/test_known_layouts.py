@@ -36,7 +36,9 @@ def test_preview_gives_each_file_its_expected_reading(name, tmp_path, capsys):
     else:
         posts = [json.loads(line) for line in out.splitlines()]
         for field, listed in FIELDS.items():
-            assert [post[field] for post in posts] == (expected.get(listed) or [None] * len(posts))
+            if listed in expected or not expected.get("partial"):
+                wanted = expected.get(listed) or [None] * len(posts)
+                assert [post[field] for post in posts] == wanted
         assert [post["row"] for post in posts] == list(range(1, len(posts) + 1))
 
 

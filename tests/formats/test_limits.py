@@ -7,6 +7,8 @@ import zipfile
 import openpyxl
 import pytest
 
+from claimdesk.files.containers import zstd
+
 MEGABYTE = 1 << 20
 # The peak is read in the child, as the parent's count would include the memory it forked with.
 MEASURED = """
@@ -49,6 +51,7 @@ def sheet_with_a_far_cell():
     ("make", "cause"),
     [
         (lambda: gzip.compress(b"a\n" * (8 * MEGABYTE)) * 64, "unpacks to more than the limit"),
+        (lambda: zstd.compress(b"a\n" * (8 * MEGABYTE)) * 64, "unpacks to more than the limit"),
         (zip_that_swells, "unpacks to more than the limit"),
         (lambda: b"[" * 200_000, "nested more than 100 levels"),
         (lambda: b"[" * (20 * MEGABYTE), "nested more than 100 levels"),

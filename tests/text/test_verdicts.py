@@ -6,20 +6,24 @@ VERDICTS = {
     "false": """False|Pants on Fire!|Four Pinocchios|Mostly false|Debunked|No, false|Not true|
         Far from accurate|Hardly true|Anything but true|It isn’t true|Not at all true|Never true|
         Not even remotely accurate|False: not a real quote|Fake, not true|
+        pants-fire|PantsOnFire|MOSTLY_FALSE|3 Pinocchios|Confirmed hoax|Verified: false|Not real|
+        Our ruling: False|AI-generated|الحكم: زائف|
         زائف|زائفة|كاذبة|خبر كاذب|أخبار كاذبة|ملفق|صور ملفّقة|غير صحيح|غير صحيحة|ليس صحيحاً|
         ليست صحيحة|ليس بصحيح|مش حقيقي|لا صحة له|الادعاء غير صحيح|إشاعة""",
     "misleading": """Half True|Partly false|Missing context|No context|Barely true|True, but old|
         Not entirely true|Not quite right|Not 100% accurate|Some right, some wrong|Two Pinocchios|
         Close, but not quite|Not the whole story|
+        half-true|1 Pinocchio|Rating: Mixture About this rating|
         مضلّل|مضللة|صحيح جزئياً|صحيحة جزئيا|غير صحيح جزئيا|غير دقيقة|نصف حقيقي""",
     "true": """TRUE|Mostly true|Correct attribution|This claim is true|Yes, accurate|
+        Verified|Legit|Verdict: Mostly True|We rate this claim True.|الحكم: صحيح|
         Geppetto Checkmark|صحيح|صحيحة|الخبر صحيح|صورة حقيقية""",
     "other": """Satire|Unproven|No evidence|1 of 5|Whether it is true we cannot say|Not a hoax|
         Isn't fake|Not false|Far from wrong|Hardly misleading|Not debunked|Not untrue|
         Neither true nor false|True or false|True?|Fake? No|May be true|Not necessarily true|
         Unlikely to be true|No evidence that it is false|Too good to be true|Rarely true|
         The opposite is true|True: the video is fake|Far right|Not right-wing|
-        Right to work|Not proven true|
+        Not verified|Not confirmed|Verified account|No misinformation|Right to work|Not proven true|
         غير مفبرك|غير مفبركة|ليست إشاعة|ليس كاذباً|غير مضللة|
         لم يثبت أنه صحيح|غير مؤكدة|هل هو صحيح""",
 }

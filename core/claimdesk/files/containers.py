@@ -1,21 +1,30 @@
 """Opening what the user gave: a path, standard input or bytes, compressed or not."""
 
+import bz2
 import gzip
 import io
 import lzma
 import re
 import shutil
 import sys
+import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from claimdesk.errors import InputError
 from claimdesk.files import limits
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 Source = str | Path | bytes
 Binary = IO[bytes]
@@ -28,7 +37,18 @@ _UNPACKING_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     lzma.LZMAError,
+    zstd.ZstdError,
+    tarfile.TarError,
 )
+# Reddit's dumps are packed with the largest window, which Zstandard refuses unless told.
+_LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+_COMPRESSIONS: dict[bytes, Callable[[Binary], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": lambda stream: gzip.GzipFile(fileobj=stream, mode="rb"),
+    rb"BZh[1-9]1AY&SY": bz2.BZ2File,
+    rb"\xfd7zXZ\x00": lzma.LZMAFile,
+    rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18": partial(zstd.ZstdFile, options=_LONG_WINDOW),
+}
+"""By the pattern of their first bytes."""
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.|readme|license)|/$", re.IGNORECASE)
 
 
@@ -39,7 +59,7 @@ def source_name(source: Source) -> str:
 
 
 def open_source(source: Source, stack: ExitStack) -> Binary:
-    """A seekable stream of the content, with gzip undone. `stack` closes it."""
+    """A seekable stream of the content, with compression undone. `stack` closes it."""
     stream: Binary
     if isinstance(source, bytes):
         stream = io.BytesIO(source)
@@ -52,11 +72,32 @@ def open_source(source: Source, stack: ExitStack) -> Binary:
             raise InputError(f"cannot open {source} ({error.strerror}). Check the path.") from error
         if not stream.seekable():
             stream = _spooled(stream, stack)
-    if head(stream, 2) == b"\x1f\x8b":
-        allowed = limits.unpacked_bytes(size(stream))
-        with unpacking(), gzip.open(stream) as packed:
-            return _unpacked(packed, allowed, stack)
+    allowed = limits.unpacked_bytes(size(stream))
+    stream = _decompressed(stream, allowed, stack)
+    if head(stream, 263)[257:] in (b"ustar\0", b"ustar ") and b"\0" in head(stream, 257):
+        return _only_file_of_tar(stream, allowed, stack)
     return stream
+
+
+def _decompressed(stream: Binary, allowed: int, stack: ExitStack) -> Binary:
+    for signature, opened in _COMPRESSIONS.items():
+        if re.match(signature, head(stream, 10)):
+            with unpacking(), opened(stream) as packed:
+                return _unpacked(packed, allowed, stack)
+    return stream
+
+
+def _only_file_of_tar(stream: Binary, allowed: int, stack: ExitStack) -> Binary:
+    with unpacking(), tarfile.open(fileobj=stream, mode="r:") as archive:
+        files = (
+            member
+            for member in archive
+            if member.isfile() and not _CLUTTER.search(member.name.removeprefix("./"))
+        )
+        first = list(islice(files, 2))
+        if len(first) != 1 or (content := archive.extractfile(first[0])) is None:
+            raise InputError("the .tar does not hold exactly one file. Unpack it and give one.")
+        return _unpacked(content, allowed, stack)
 
 
 def head(stream: Binary, count: int) -> bytes:
@@ -113,7 +154,9 @@ def check_unpacked_size(
 def open_member(archive: zipfile.ZipFile, name: str, stack: ExitStack) -> Binary:
     check_unpacked_size(archive, [name])
     with unpacking(), archive.open(name) as packed:
-        return _unpacked(packed, archive.getinfo(name).file_size, stack)
+        member = _unpacked(packed, archive.getinfo(name).file_size, stack)
+    allowed = limits.unpacked_bytes(archive.getinfo(name).compress_size)
+    return _decompressed(member, allowed, stack)
 
 
 def _scratch_file(stack: ExitStack) -> Binary:
@@ -126,7 +169,7 @@ def _spooled(stream: Binary, stack: ExitStack) -> Binary:
     return copy
 
 
-def _unpacked(packed: Binary | gzip.GzipFile, allowed: int, stack: ExitStack) -> Binary:
+def _unpacked(packed: Binary | io.BufferedIOBase, allowed: int, stack: ExitStack) -> Binary:
     copy = _scratch_file(stack)
     while block := packed.read(limits.MEGABYTE):
         if copy.tell() + len(block) > allowed:

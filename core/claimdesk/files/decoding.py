@@ -13,7 +13,10 @@ from claimdesk.errors import InputError
 from claimdesk.files import limits
 from claimdesk.files.containers import Binary, blocks
 
-CODE_PAGES = ("cp1256", "cp1252", "iso8859_6", "cp1251", "cp932", "cp949", "gb18030")
+CODE_PAGES = (
+    *("cp1256", "cp1252", "iso8859_6", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1257"),
+    *("koi8-r", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
 """Among every code page there is, chardet takes a short English file for a DOS or Mac one."""
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")

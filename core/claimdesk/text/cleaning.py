@@ -6,6 +6,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from claimdesk.text.lettering import plain_letters
+
 URL = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+|<link>", re.IGNORECASE)
 MENTION = re.compile(r"(?<!\w)@\w+")
 WORD = re.compile(r"[^\W_]+")
@@ -63,6 +65,7 @@ def for_encoder(text: str) -> str:
     text = unescape(without_surrogates(text))
     if not text.isascii():
         text = _SILENT.sub("", unicodedata.normalize("NFKC", text)).translate(_DIGITS)
+        text = plain_letters(text)
     if _SPECIAL.search(text):
         text = URL.sub(" ", without_retweet_prefix(text))
         text = _TAG.sub(lambda tag: " " + _WORD_JOINT.sub(" ", tag[1]), text)

@@ -23,7 +23,10 @@ _TERMS: dict[Rating, str] = {
     "false": _any_of(
         "false|fake|faked|untrue|incorrect|inaccurate|wrong|hoax|scam|fabricated|fabrication|"
         "debunked|refuted|disproven|disproved|bogus|myth|fiction|lie|lies|made up|baseless|"
-        "pants on fire|three pinocchios|four pinocchios|bottomless pinocchio|altered|doctored|"
+        "pants on fire|pants fire|three pinocchios|four pinocchios|3 pinocchios|4 pinocchios|"
+        "bottomless pinocchio|unfounded|misinformation|disinformation|falsehood|forged|deepfake|"
+        "ai generated|digitally created|not real|not genuine|not authentic|not legit|falso|falsa|"
+        "falsch|bulo|yanlış|altered|doctored|"
         "manipulated|photoshopped|faux|لا صحة|عار عن الصحة|عارية عن الصحة|عار من الصحة|"
         "لا أساس له من الصحة|لا أساس لها من الصحة|شائعة|شائعات|أكاذيب|أكذوبة|فبركة",
         "زائف كاذب كذب خطأ خاطئ مفبرك مزيف ملفق مزور مختلق مغلوط إشاع معدل",
@@ -32,6 +35,7 @@ _TERMS: dict[Rating, str] = {
         "misleading|misleads|context|distorts|distorted|spins|spinning|twists|exaggerates|"
         "exaggerated|exagerated|exaggeration|cherry picks|cherry picked|miscaptioned|"
         "misattributed|outdated|out of date|mixed|mixture|one pinocchio|two pinocchios|"
+        "1 pinocchio|2 pinocchios|imprecise|overstated|engañoso|enganoso|trompeur|irreführend|"
         "not the whole|no context|without context|غير دقيق|غير دقيقة|بلا سياق|بدون سياق|جزئي|"
         "سياقه|سياقها|مجتزأة",
         "مضلل تضليل ناقص مجتزأ سياق انتقائي",
@@ -39,6 +43,28 @@ _TERMS: dict[Rating, str] = {
     + r"|\bnot (?:quite|entirely|completely)$",
     "true": _any_of("true|correct|accurate|geppetto", "صحيح حقيقي") + r"|\bright$",
 }
+# These mean true only as the whole verdict: "Not verified" and "Confirmed hoax" do not.
+_TRUE_ALONE = re.compile(
+    _any_of(
+        "verified|confirmed|legit|legitimate|authentic|genuine|real|checks out|verified true|"
+        "confirmed true|verified as true|verdadero|verdadeiro|vrai|wahr|richtig|doğru|مؤكد"
+    )
+)
+_NEITHER = re.compile(
+    _any_of(
+        "satire|satirical|parody|opinion|unproven|unverified|unconfirmed|unsupported|disputed|"
+        "unsubstantiated|inconclusive|undetermined|no evidence|ساخر|سخرية|غير مؤكد|غير مثبت"
+    )
+)
+# What comes along when a verdict is copied from its page.
+_AROUND = re.compile(
+    r"^\W*(?:(?:our|the|final|claim|fact.?check) )?(?:rating|verdict|ruling|conclusion|result|"
+    r"status|finding|الحكم|التقييم|التصنيف|النتيجة)(?: is)?\s*[:\n–—-]"
+    r"|^we (?:rate|rated|find|found) (?:this|the|it|that)(?: claim| statement| post)?(?: as)?"
+    r"|about this rating.*|(?:learn|read) more\W*$|what does this (?:rating )?mean\W*$",
+    re.IGNORECASE | re.DOTALL,
+)
+_JOINED_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TERM = re.compile("|".join(f"(?P<{rating}>{pattern})" for rating, pattern in _TERMS.items()))
 _NEGATION = re.compile(
     _any_of(
@@ -79,9 +105,12 @@ _OPENING_WORDS = 12
 @lru_cache(maxsize=4096)
 def common_rating(verdict: str) -> Rating:
     """The first clause with a rating word decides. "True" must stand alone."""
-    if _QUESTION.match(verdict[:300]):
+    verdict = _AROUND.sub("", _JOINED_WORDS.sub(" ", verdict[:300]))
+    if _QUESTION.match(verdict):
         return "other"
-    clauses = _opening_clauses(verdict[:300])
+    clauses = _opening_clauses(verdict)
+    if _TRUE_ALONE.fullmatch(" ".join(clauses)):
+        return "true"
     for position, clause in enumerate(clauses):
         if _DOUBT.search(clause):
             return "other"
@@ -96,6 +125,11 @@ def common_rating(verdict: str) -> Rating:
                 return "misleading"
             return "false"
     return "other"
+
+
+def is_verdict(text: str) -> bool:
+    """Whether a fact-checker could have given it, unlike "Published" or "Health"."""
+    return common_rating(text) != "other" or bool(_NEITHER.match(" ".join(words(text[:60]))))
 
 
 def _opening_clauses(verdict: str) -> list[str]:

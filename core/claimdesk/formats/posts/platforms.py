@@ -1,252 +1,261 @@
-"""The JSON that platforms and scrapers write, as flat records. One function per layout."""
+"""The platforms whose JSON needs more than the general search for posts. One row for each."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from html.parser import HTMLParser
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 from claimdesk.formats.tables.columns import POSTS
-from claimdesk.formats.tables.json_values import Numbered, dig, flatten, objects
+from claimdesk.formats.tables.counts import count
+from claimdesk.formats.tables.escapes import html_text
+from claimdesk.formats.tables.json_values import dig, objects
 from claimdesk.formats.tables.sheets import cell_text
-from claimdesk.formats.tables.table import Report
 from claimdesk.text.cleaning import unescape, without_retweet_prefix
 
 Json = dict[str, Any]
-
-# Keys under which a page, a feed or an export lists its posts or its chats.
-_LISTS = (
-    "data",
-    "feed",
-    "messages",
-    "statuses",
-    "tweets",
-    "posts",
-    "items",
-    "results",
-    "chats.list",
-)
-_V1_TEXT = ("extended_tweet.full_text", "full_text", "text")
-_V2_TEXT = ("note_tweet.text", "text")
-_GRAPHQL_TEXT = ("note_tweet.note_tweet_results.result.text", "legacy.full_text")
+Field = str | Callable[[Json, Json], object]
+"""Space-separated paths, of which the first with a value counts, or a function of item and page."""
 
 
-def _fields(item: Json, text: object, **paths: str) -> Json:
-    """The roles, each from the first of its space-separated paths, and the item's plain fields."""
-    taken = {path for choices in paths.values() for path in choices.split()}
-    roles = {role: dig(item, *choices.split()) for role, choices in paths.items()}
-    others = {
-        key: value
-        for key, value in item.items()
-        if not isinstance(value, dict | list)
-        and key not in taken
-        and key not in POSTS.names
-        and not POSTS.candidates("text", [key])
-    }
-    return {"text": text, **dict.fromkeys(list(POSTS.names)[1:]), **roles, **others}
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    marks: str
+    """Paths that all lead somewhere in such an item. "a|b" asks for either, "^a" asks the page."""
+    text: Field
+    id: Field = "id"
+    author: Field = ""
+    date: str = "created_at"
+    link: str = "url"
+    views: str = ""
+    shares: str = ""
+    clean: Callable[[str], str] = str
+
+    @cached_property
+    def _marks(self) -> list[list[str]]:
+        return [mark.split("|") for mark in self.marks.split()]
+
+    @cached_property
+    def first_keys(self) -> frozenset[str]:
+        return frozenset(path.partition(".")[0] for path in self._marks[0])
+
+    @cached_property
+    def _used(self) -> frozenset[str]:
+        fields = (self.id, self.author, self.date, self.link, self.views, self.shares)
+        paths = (path for each in fields if isinstance(each, str) for path in each.split())
+        return frozenset([*paths, *POSTS.names])
+
+    def fits(self, item: Json, page: Json) -> bool:
+        for paths in self._marks:
+            for path in paths:
+                if _has(page, path[1:]) if path[0] == "^" else _has(item, path):
+                    break
+            else:
+                return False
+        return True
+
+    def _reach(self, item: Json) -> object:
+        views, shares = dig(item, self.views), dig(item, *self.shares.split())
+        # Views are 0 where they were not counted.
+        return views if shares is None or count(cell_text(views)) else shares
+
+    def record(self, item: Json, page: Json) -> Json:
+        """The roles, and the item's other plain fields."""
+
+        def value(field: Field) -> object:
+            return dig(item, *field.split()) if isinstance(field, str) else field(item, page)
+
+        roles = {
+            "text": self.clean(cell_text(value(self.text))),
+            **{role: value(getattr(self, role)) for role in ("id", "author", "date", "link")},
+            "reach": self._reach(item),
+        }
+        return roles | {
+            key: field
+            for key, field in item.items()
+            if not isinstance(field, dict | list) and key not in self._used and not names_text(key)
+        }
 
 
-def _tweet_text(text: object) -> str:
-    return without_retweet_prefix(unescape(cell_text(text)))
+@lru_cache(maxsize=4096)
+def names_text(key: str) -> bool:
+    return bool(POSTS.candidates("text", [key]))
 
 
-def _graphql(item: Json, page: Json) -> Json | None:
-    tweet = dig(item, "data.tweet", "data") or item
-    if not isinstance(dig(tweet, "legacy"), dict) or not isinstance(tweet, dict):
-        return None
-    original = dig(tweet, "legacy.retweeted_status_result.result")
-    original = dig(original, "tweet") or original
-    user = "core.user_results.result"
-    return _fields(
-        tweet,
-        _tweet_text(dig(original, *_GRAPHQL_TEXT) or dig(tweet, *_GRAPHQL_TEXT)),
-        id="rest_id legacy.id_str",
-        author=f"{user}.core.screen_name {user}.legacy.screen_name",
-        date="legacy.created_at",
-        reach="views.count legacy.retweet_count",
-    )
+def _has(item: Json, path: str) -> bool:
+    if "." not in path:
+        return path in item
+    within, _, key = path.rpartition(".")
+    return any(key in holder for holder in objects(dig(item, within)))
 
 
-def _api_v1(item: Json, page: Json) -> Json | None:
-    tweet = item["tweet"] if isinstance(item.get("tweet"), dict) else item
-    if "id_str" not in tweet or not tweet.keys() & {"text", "full_text"}:
-        return None
-    text = dig(tweet.get("retweeted_status"), *_V1_TEXT) or dig(tweet, *_V1_TEXT)
-    return _fields(
-        tweet,
-        _tweet_text(text),
-        id="id_str",
-        author="user.screen_name from_user",
-        date="created_at",
-        link="status_url url",
-        reach="retweet_count",
-    )
+def _tweet_text(text: str) -> str:
+    return without_retweet_prefix(unescape(text))
 
 
-def _api_v2(item: Json, page: Json) -> Json | None:
-    marks = {"author_id", "edit_history_tweet_ids", "referenced_tweets", "note_tweet"}
-    if "text" not in item or not (item.keys() & marks or "includes" in page):
-        return None
-
-    def included(kind: str, key: object) -> Json | None:
-        listed = objects(dig(page, f"includes.{kind}"))
-        return next((entry for entry in listed if entry.get("id") == key), None)
-
-    text = dig(item, *_V2_TEXT)
-    for reference in objects(item.get("referenced_tweets")):
-        if reference.get("type") == "retweeted":
-            text = dig(included("tweets", reference.get("id")) or reference, *_V2_TEXT) or text
-    return _fields(
-        {"author": included("users", item.get("author_id")), **item},
-        _tweet_text(text),
-        id="id",
-        author="author.username",
-        date="created_at",
-        link="url",
-        reach="public_metrics.impression_count public_metrics.retweet_count",
-    )
+def _own_or_original(originals: Sequence[str], paths: str) -> str:
+    """A retweet's own text is cut, so the original's comes first."""
+    return " ".join(f"{start}{path}" for start in (*originals, "") for path in paths.split())
 
 
-def _snscrape(item: Json, page: Json) -> Json | None:
-    if "rawContent" not in item and not (
-        "content" in item and item.keys() & {"_type", "renderedContent"}
-    ):
-        return None
-    text = dig(item, "retweetedTweet.rawContent", "retweetedTweet.content", "rawContent", "content")
-    return _fields(
-        item,
-        _tweet_text(text),
-        id="id",
-        author="user.username",
-        date="date",
-        link="url",
-        reach="viewCount retweetCount",
-    )
+def _included(page: Json, kind: str, key: object) -> Json | None:
+    listed = objects(dig(page, f"includes.{kind}"))
+    return next((entry for entry in listed if entry.get("id") == key), None)
 
 
-def _bluesky(item: Json, page: Json) -> Json | None:
-    post = item["post"] if isinstance(item.get("post"), dict) else item
-    if "uri" not in post or not isinstance(post.get("record"), dict):
-        return None
-    return _fields(
-        post,
-        dig(post, "record.text"),
-        id="uri",
-        author="author.handle",
-        date="record.createdAt",
-        reach="repostCount likeCount",
-    )
+def _v2_text(item: Json, page: Json) -> object:
+    tweets = [
+        _included(page, "tweets", reference.get("id")) or reference
+        for reference in objects(item.get("referenced_tweets"))
+        if reference.get("type") == "retweeted"
+    ]
+    texts = (dig(tweet, "note_tweet.text", "text") for tweet in (*tweets, item))
+    return next(filter(None, texts), None)
 
 
-class _HtmlText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.text = ""
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.text += {"br": "\n", "p": "\n\n", "li": "\n"}.get(tag, "")
-
-    def handle_data(self, data: str) -> None:
-        self.text += data
+def _v2_author(item: Json, page: Json) -> object:
+    return dig(item.get("author") or _included(page, "users", item.get("author_id")), "username")
 
 
-def _mastodon(item: Json, page: Json) -> Json | None:
-    if "content" not in item or not (
-        isinstance(item.get("account"), dict) or "spoiler_text" in item
-    ):
-        return None
-    parser = _HtmlText()
-    # HTMLParser raises on a malformed marked section, which no real status has.
-    parser.feed(cell_text(dig(item, "reblog.content", "content")).replace("<![", "&lt;!["))
-    parser.close()
-    return _fields(
-        item,
-        parser.text,
-        id="id",
-        author="account.acct",
-        date="created_at",
-        link="url reblog.url",
-        reach="reblogs_count",
-    )
-
-
-def _pieces(value: object) -> str:
-    """Telegram's text: a string, or strings and objects in a list, nested in rich messages."""
+def pieces(value: object) -> str:
+    """Text that is a string, or strings and objects in a list, nested in rich messages."""
     if isinstance(value, list):
-        return "".join(map(_pieces, value))
+        return "".join(map(pieces, value))
     if isinstance(value, dict):
         if "text" in value:
-            return _pieces(value["text"])
+            return pieces(value["text"])
         nested = [part for field in value.values() for part in objects(field)]
-        return "\n".join(filter(None, map(_pieces, nested)))
+        return "\n".join(filter(None, map(pieces, nested)))
     return value if isinstance(value, str) else ""
 
 
-def _telegram(item: Json, page: Json) -> Json | None:
-    if item.get("type") not in ("message", "service") or not (
-        "messages" in page or item.keys() & {"text_entities", "date_unixtime"}
-    ):
-        return None
-    rich = {"parts": item.get("rich_message")}
-    text = "" if item["type"] == "service" else _pieces(item.get("text")) or _pieces(rich)
-    return _fields(item, text, id="id", author="from", date="date", reach="views")
+def _telegram_text(item: Json, page: Json) -> str:
+    if item["type"] == "service":
+        return ""
+    return pieces(item.get("text")) or pieces({"parts": item.get("rich_message")})
 
 
-LAYOUTS: Mapping[str, Callable[[Json, Json], Json | None]] = {
-    "Zeeschuimer": _graphql,
-    "snscrape": _snscrape,
-    "X API v1.1 or archive": _api_v1,
-    "Telegram": _telegram,
-    "X API v2": _api_v2,
-    "Bluesky": _bluesky,
-    "Mastodon": _mastodon,
-}
+def _jetstream_id(item: Json, page: Json) -> str:
+    return f"at://{item['did']}/{dig(item, 'commit.collection')}/{dig(item, 'commit.rkey')}"
 
 
-def _items(value: object, page: Json) -> Iterator[tuple[str | None, Json]]:
-    """Each post in a value with its layout's name, looking inside pages and feeds."""
-    if isinstance(value, list):
-        for item in value:
-            yield from _items(item, page)
-        return
-    if not isinstance(value, dict):
-        yield None, {"text": value}
-        return
-    for name, layout in LAYOUTS.items():
-        if (fields := layout(value, page)) is not None:
-            yield name, fields
-            return
-    texts = [key for key, field in value.items() if isinstance(field, str)]
-    if not POSTS.candidates("text", texts):
-        listed = dig(value, *_LISTS)
-        if not isinstance(listed, dict | list):
-            lists = [
-                field for field in value.values() if isinstance(field, list) and objects(field)
-            ]
-            by_id = value and all(
-                isinstance(field, dict) and re.fullmatch(r"\d+", key)
-                for key, field in value.items()
-            )
-            listed = (
-                list(value.values())
-                if by_id
-                else lists[0]
-                if len(lists) == 1 and len(texts) < 2
-                else None
-            )
-        if listed:
-            yield from _items(listed, value)
-            return
-    yield None, value
+def _unless_direct(note: Json, page: Json) -> object:
+    """An outbox holds its owner's direct messages too."""
+    audience = str([note.get("to"), note.get("cc")])
+    is_direct = "to" in note and "Public" not in audience and "/followers" not in audience
+    return None if is_direct else note["content"]
 
 
-def post_records(
-    values: Numbered, report: Report, layouts: list[str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """One flat record per post. The names of the layouts met are added to `layouts`."""
-    count = 0
-    for number, value in values:
-        for layout, item in _items(value, {}):
-            count += 1
-            if layout and layout not in layouts:
-                layouts.append(layout)
-            yield (count if report.unit == "record" else number), flatten(item)
+def _actor(note: Json, page: Json) -> str:
+    return cell_text(dig(note, "attributedTo.id", "attributedTo")).rstrip("/").rpartition("/")[2]
+
+
+_RETWEETED = "legacy.retweeted_status_result.result."
+_USER = "core.user_results.result"
+LAYOUTS = (
+    Layout(
+        "Zeeschuimer",
+        "legacy.full_text",
+        _own_or_original(
+            [f"{_RETWEETED}tweet.", _RETWEETED],
+            "note_tweet.note_tweet_results.result.text legacy.full_text",
+        ),
+        id="rest_id legacy.id_str",
+        author=f"{_USER}.core.screen_name {_USER}.legacy.screen_name",
+        date="legacy.created_at",
+        views="views.count",
+        shares="legacy.retweet_count",
+        clean=_tweet_text,
+    ),
+    Layout(
+        "snscrape",
+        "rawContent|content rawContent|_type|renderedContent",
+        _own_or_original(["retweetedTweet."], "rawContent content"),
+        author="user.username",
+        date="date",
+        views="viewCount",
+        shares="retweetCount",
+        clean=_tweet_text,
+    ),
+    Layout(
+        "X API v1.1 or archive",
+        "id_str text|full_text",
+        _own_or_original(["retweeted_status."], "extended_tweet.full_text full_text text"),
+        id="id_str",
+        author="user.screen_name from_user",
+        link="status_url url",
+        shares="retweet_count",
+        clean=_tweet_text,
+    ),
+    Layout(
+        "Telegram",
+        "text_entities|date_unixtime|rich_message|actor_id type",
+        _telegram_text,
+        author="from",
+        date="date",
+        views="views",
+    ),
+    Layout(
+        "X API v2",
+        "text author_id|edit_history_tweet_ids|referenced_tweets|note_tweet|^includes",
+        _v2_text,
+        author=_v2_author,
+        views="public_metrics.impression_count",
+        shares="public_metrics.retweet_count",
+        clean=_tweet_text,
+    ),
+    Layout(
+        "Bluesky",
+        "record.text uri",
+        "record.text",
+        id="uri",
+        author="author.handle",
+        date="record.createdAt",
+        shares="repostCount likeCount",
+    ),
+    Layout(
+        "Bluesky Jetstream",
+        "time_us did",
+        "commit.record.text",
+        id=_jetstream_id,
+        author="did",
+        date="commit.record.createdAt time_us",
+    ),
+    Layout(
+        "Mastodon",
+        "spoiler_text|reblog|account.acct content",
+        "reblog.content content",
+        author="account.acct",
+        link="url reblog.url",
+        shares="reblogs_count",
+        clean=html_text,
+    ),
+    Layout(
+        "ActivityPub",
+        "attributedTo content",
+        _unless_direct,
+        author=_actor,
+        date="published",
+        clean=html_text,
+    ),
+    # The title of an entry is only Facebook's notice: "Mira updated her status."
+    Layout(
+        "Facebook download",
+        "timestamp data|attachments data.post|data.comment|data.update_timestamp|title",
+        "data.post data.comment.comment attachments.data.media.description",
+        date="timestamp",
+    ),
+    Layout(
+        "Instagram download",
+        "media.creation_timestamp",
+        "title media.title",
+        date="creation_timestamp media.creation_timestamp",
+    ),
+)
+
+
+def layout_of(item: Json, page: Json) -> Layout | None:
+    for layout in LAYOUTS:
+        if not layout.first_keys.isdisjoint(item) and layout.fits(item, page):
+            return layout
+    return None

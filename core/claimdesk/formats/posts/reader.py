@@ -12,12 +12,13 @@ from claimdesk.files.containers import Source, open_source, source_name
 from claimdesk.formats.documents.recognition import read_document
 from claimdesk.formats.documents.speaker_tables import table_posts
 from claimdesk.formats.exports.records import OWN_COLUMNS
-from claimdesk.formats.posts.platforms import post_records
+from claimdesk.formats.posts.nesting import post_records
 from claimdesk.formats.posts.rows import PostRows, lost_letters
-from claimdesk.formats.tables.columns import POSTS, choose_columns, listing
+from claimdesk.formats.tables.columns import POSTS, listing
 from claimdesk.formats.tables.delimited import read_lines
 from claimdesk.formats.tables.json_values import records_table
 from claimdesk.formats.tables.recognition import naming, recognise
+from claimdesk.formats.tables.roles import choose_columns
 from claimdesk.formats.tables.table import ReadOptions, Report, Table
 from claimdesk.records import Post
 from claimdesk.text.cleaning import without_surrogates
@@ -26,9 +27,6 @@ _BARE_ID = re.compile(
     r"\d{6,}|\d\.\d+E\+\d+|https?://\S+/status(?:es)?/\d+\S*|\"?(?:tweet.?)?ids?\"?", re.IGNORECASE
 )
 _BARE_NUMBER = re.compile(r'[\d.,"-]+')
-_GARBLED = re.compile(
-    "(?:[ØÙ][\x80-\xbf\u0152-\u2122]){3}|(?:[طظ][\xa1-\xbf\u0152-\u02ff\u2013-\u2122]){3}"
-)
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,8 @@ def stream_posts(
             table = recognise(stream, POSTS, options, report, stack)
             if not isinstance(table, Table):
                 layouts: list[str] = []
-                table = records_table(post_records(table, report, layouts), report)
+                records = post_records(table, report, layouts, options.columns.get("text"))
+                table = records_table(records, report)
                 table.sample()
                 if layouts:
                     table.exact = True
@@ -130,8 +129,6 @@ def _check_sample(
             f"no text column among: {listing(table.columns)}. Name the column that holds the "
             "posts (--text-column), or export again with the text."
         )
-    if any(map(_GARBLED.search, texts)):
-        report.warn("Some text was garbled before this file was saved. Export it again as UTF-8.")
 
 
 def _posts(table: Table, options: ReadOptions, report: Report) -> Iterator[Post]:

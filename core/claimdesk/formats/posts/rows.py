@@ -1,16 +1,25 @@
 """A table's rows as posts, once it is known which column holds what."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from claimdesk.files import limits
 from claimdesk.formats.exports.records import unguard
+from claimdesk.formats.posts.notices import Notices
+from claimdesk.formats.posts.parts import Texts
 from claimdesk.formats.tables import values
-from claimdesk.formats.tables.columns import POSTS, SAME_TEXT, plain
+from claimdesk.formats.tables.columns import AUDIENCE, POSTS, plain
+from claimdesk.formats.tables.counts import count
+from claimdesk.formats.tables.dates import Dates, warn_of_swapped_dates
 from claimdesk.formats.tables.delimited import fitted
+from claimdesk.formats.tables.escapes import Repairs
+from claimdesk.formats.tables.main_column import is_crowdtangle
+from claimdesk.formats.tables.roles import reach_columns
+from claimdesk.formats.tables.sample import Column, sampled
 from claimdesk.formats.tables.table import ReadOptions, Report, Table
 from claimdesk.records import Post
-from claimdesk.text.cleaning import unescape, without_retweet_prefix
+from claimdesk.text.notices import is_placeholder
 
 _LOST_WORDS = re.compile(r"\?\?[ ,.:]+\?\?")
 # A role with no column reads the empty cell that is added to the end of each row.
@@ -30,54 +39,60 @@ class PostRows:
         self.count = 0
         self._table, self._report, self._ours, self._chosen = table, report, ours, options.columns
         self._at = {role: roles.get(role, _ABSENT) for role in POSTS.names}
-        sample = [[*cells, ""] for cells in table.sample()]
-        self._ids = values.Ids(cells[self._at["id"]] for cells in sample)
-        self._dates = values.Dates(
-            (cells[self._at["date"]] for cells in sample), options.date_order, report
+        self._sample = table.sample()
+        columns = sampled(table.columns, self._sample)
+        held = {role: columns[position] for role, position in roles.items()}
+        self._ids = values.Ids(held["id"].cells if "id" in held else ())
+        self._authors = Repairs(held["author"].cells if "author" in held else (), report)
+        self._author = lru_cache(maxsize=4096)(self._read_author)
+        self._dates = Dates(options.date_order, report, lambda: table.cells_ahead(roles["date"]))
+        if report.sheet and "date" in held:
+            warn_of_swapped_dates(held["date"].filled, report)
+        self._other_reach = self._stand_ins_for_reach(columns, held.get("reach"))
+        self._crowdtangle = is_crowdtangle(table.columns)
+        # Comments may all have the link of the post that they are under.
+        self._has_own_links = "link" in held and (
+            self._crowdtangle or "id" in held or held["link"].varies_with(held["text"])
         )
-        keys = {plain(column) for column in table.columns}
-        self._escaped_breaks = bool(report.separator) and any(k.startswith("twarc") for k in keys)
-        self._crowdtangle = "postcreated" in keys
-        self._warned_of_ids = False
+        self._warned_of_ids = self._warned_of_reach = False
 
     def __iter__(self) -> Iterator[Post]:
         columns, report, ours = self._table.columns, self._report, self._ours
         at_text, at_id, at_author, at_date, at_link, at_reach = self._at.values()
         guarded = ours and report.separator is not None
         width = 0
-        for line, cells in self._table.rows:
+        for line, cells in self._table:
             if width != len(columns):
                 width = len(columns)
                 names = [name.removeprefix("extra.") if ours else name for name in columns]
-                texts = self._text_columns()
-                others = [(column, names[column]) for column in self._other_columns(texts)]
+                known = sampled(columns, self._sample)
+                texts = Texts(known, at_text, report, "text" in self._chosen, self._table.exact)
+                notices = Notices(known, report)
+                others = [(column, names[column]) for column in self._other_columns(texts.columns)]
             if len(cells) != width and not fitted(line, cells, width, at_text, report):
                 continue
             cells = [*map(unguard, cells), ""] if guarded else [*cells, ""]
-            for column in texts:
-                if raw := cells[column]:
-                    break
-            if (text := self._usable(line, raw)) is None:
+            text = cells[at_text] if ours else texts.read(cells)
+            if reason := self._fault(text) or (not ours and notices.reason(text, cells)):
+                report.skip(line, reason)
                 continue
 
             # A cell that its role cannot hold whole, such as a date's time, is carried along.
             extra = {name: cells[column] for column, name in others if cells[column]}
-            link = date = reach = None
+            link = date = None
             if (raw := cells[at_link]) and (link := values.link(raw)) is None:
                 extra[names[at_link]] = raw
             if (raw := cells[at_date]) and (date := self._dates.read(raw)) != raw:
                 extra[names[at_date]] = raw
-            if (raw := cells[at_reach]) and (reach := values.count(raw)) is None:
+            reach = count(raw) if (raw := cells[at_reach]) else None
+            if raw and reach is None:
                 extra[names[at_reach]] = raw
+                self._warn_of_reach(raw)
+            if not reach and self._other_reach:
+                reach = self._reach_in_place_of(reach, cells)
             self.count += 1
-            identifier, author = self._id(line, cells[at_id], link), cells[at_author].strip()
-            yield Post(self.count, text, identifier, author or None, date, link, reach, extra)
-
-    def _text_columns(self) -> list[int]:
-        columns, same = self._table.columns, {plain(name) for name in SAME_TEXT.split()}
-        if "text" in self._chosen or plain(columns[self._at["text"]]) not in same:
-            return [self._at["text"]]
-        return [c for c in POSTS.candidates("text", columns) if plain(columns[c]) in same]
+            identifier, author = self._id(line, cells[at_id], link), self._author(cells[at_author])
+            yield Post(self.count, text, identifier, author, date, link, reach, extra)
 
     def _other_columns(self, texts: list[int]) -> list[int]:
         columns = self._table.columns
@@ -87,30 +102,45 @@ class PostRows:
             taken.discard(self._at["reach"])
         return [column for column in range(len(columns)) if column not in taken]
 
-    def _usable(self, line: int, text: str) -> str | None:
-        if not self._ours:
-            if self._escaped_breaks:
-                text = text.replace("\\n", "\n")
-            if "\r" in text:
-                text = text.replace("\r\n", "\n").replace("\r", "\n")
-            text = text.strip()
-            if not self._table.exact:
-                text = unescape(without_retweet_prefix(text) if text[:4] == "RT @" else text)
+    def _fault(self, text: str) -> str | None:
         if not text or text.isspace():
-            self._report.skip(line, "no text")
-        elif len(text) > limits.POST_CHARACTERS:
-            self._report.skip(line, f"longer than {limits.POST_CHARACTERS:,} characters")
-        elif "??" in text and not self._ours and lost_letters(text):
-            self._report.skip(line, "its letters were replaced by question marks")
-        else:
-            return text
+            return "no text"
+        if len(text) > limits.POST_CHARACTERS:
+            return f"longer than {limits.POST_CHARACTERS:,} characters"
+        if "??" in text and not self._ours and lost_letters(text):
+            return "its letters were replaced by question marks"
         return None
+
+    def _read_author(self, cell: str) -> str | None:
+        author = cell.strip()
+        if author and not self._ours:
+            return None if is_placeholder(author) else self._authors.text(cell).strip()
+        return author or None
+
+    def _stand_ins_for_reach(self, columns: list[Column], taken: Column | None) -> list[Column]:
+        """Platforms give no views, or 0, for older posts and for those that are not videos."""
+        is_settled = self._table.exact or "reach" in self._chosen
+        if is_settled or taken is None or not re.fullmatch(AUDIENCE, taken.words):
+            return []
+        return [column for column in reach_columns(columns) if column is not taken]
+
+    def _reach_in_place_of(self, views: int | None, cells: Sequence[str]) -> int | None:
+        for column in self._other_reach:
+            other = count(cells[column.position])
+            if other or (other == 0 and not re.fullmatch(AUDIENCE, column.words)):
+                return other
+        return views
+
+    def _warn_of_reach(self, cell: str) -> None:
+        if not self._warned_of_reach and any(map(str.isdecimal, cell)):
+            self._warned_of_reach = True
+            self._report.warn(f"Some counts of reach were not understood, such as “{cell[:40]}”.")
 
     def _id(self, line: int, cell: str, link: str | None) -> str | None:
         if self._table.exact and cell and "E+" not in cell:
             return cell
         identifier, damaged = self._ids.read(cell)
-        if identifier is None and link and self._chosen.get("id") != "":
+        if identifier is None and link and self._has_own_links and self._chosen.get("id") != "":
             identifier = values.id_in_link(link, self._crowdtangle)
         if damaged and identifier != cell and not self._warned_of_ids:
             self._warned_of_ids = True

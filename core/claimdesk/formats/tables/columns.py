@@ -1,19 +1,41 @@
-"""Which column holds what, by its name or, failing that, by its content."""
+"""The names that columns go by."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
-from claimdesk.errors import InputError
-from claimdesk.formats.tables.table import Report
 from claimdesk.text.cleaning import URL, WORD
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_REPEAT_MARK = re.compile(r" \(\d+\)$")
 
 
 def plain(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
     return "".join(WORD.findall(unicodedata.normalize("NFKC", name).casefold()))
+
+
+@lru_cache(maxsize=8192)
+def spaced(name: str) -> str:
+    """A name's words: "authorMeta/nickName" is "author meta nick name"."""
+    name = _CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", _REPEAT_MARK.sub("", name[:120])))
+    return " ".join(WORD.findall(name.casefold()))
+
+
+def positions(names: str, columns: Sequence[str]) -> list[int]:
+    """Of the columns that have one of these space-separated names, in the order of the names."""
+    by_key: dict[str, list[int]] = {}
+    # A database's own "_id" gives way to the record's "id".
+    for position in sorted(range(len(columns)), key=lambda at: columns[at].startswith("_")):
+        by_key.setdefault(spaced(columns[position]).replace(" ", ""), []).append(position)
+    return [position for key in _keys(names) for position in by_key.get(key, ())]
+
+
+@lru_cache(maxsize=256)
+def _keys(names: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(plain, names.split())))
 
 
 @dataclass(frozen=True)
@@ -22,27 +44,58 @@ class Schema:
 
     noun: str
     names: Mapping[str, str]
+    hints: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Patterns for `spaced` names that suggest a role, which the column's values must confirm."""
 
     @property
     def main(self) -> str:
         return next(iter(self.names))
 
     @cached_property
-    def _plain_names(self) -> dict[str, list[str]]:
-        return {role: [plain(name) for name in names.split()] for role, names in self.names.items()}
-
-    @cached_property
     def _known(self) -> frozenset[str]:
-        return frozenset(name for names in self._plain_names.values() for name in names)
+        return frozenset(key for names in self.names.values() for key in _keys(names))
 
     def knows(self, cell: str) -> bool:
-        return len(cell) < 80 and plain(cell) in self._known
+        is_path = " " not in cell and "://" not in cell and re.search(r"\w[_./]\w", cell[:80])
+        return len(cell) < 80 and (
+            plain(cell) in self._known or bool(is_path and self.hinted(self.main, [cell]))
+        )
 
     def candidates(self, role: str, columns: Sequence[str]) -> list[int]:
-        named = [re.sub(r" \(\d+\)$", "", column) for column in columns]
-        keys = [plain(name) if len(name) < 80 else "" for name in named]
-        return [i for name in self._plain_names[role] for i, key in enumerate(keys) if key == name]
+        return positions(self.names[role], columns)
 
+    def hinted(self, role: str, columns: Sequence[str]) -> list[int]:
+        names = list(enumerate(map(spaced, columns)))
+        hints = map(re.compile, self.hints.get(role, ()))
+        found = (at for hint in hints for at, name in names if hint.fullmatch(name))
+        return list(dict.fromkeys(found))
+
+
+def _without(*words: str) -> str:
+    """The start of a pattern for a name that has none of these words."""
+    return rf"(?!.*\b(?:{'|'.join(words)})\b)"
+
+
+_OTHER_POST = (
+    "quoted?|retweeted|retweet(?! count| num|$)|parent|replied|reply to|in reply|referenced|"
+    "mention(?:ed|s)|music|place|query|search|input|entities|attachments?|embeds?|errors?"
+)
+_ACCOUNT = "user|author|account|owner|profile|channel|page|followers?|sender|creator|from|actor"
+_ANOTHER_TIME = (
+    "updated?|edit|edited|modified|collect(?:ed|ion)|retrieved|scraped?|crawl(?:ed)?|fetched|"
+    "download(?:ed)?|export(?:ed)?|import(?:ed)?|indexed|added|joined|birth|dob|zone|duration|"
+    "spent|watch|read|expires?|deleted|approved|banned|last|due|deadline|checked|reviewed"
+)
+_WRITER = "user|author|owner|sender|creator|poster|commenter|account|profile|from|actor|channel"
+_OWN = _without(_OTHER_POST, _ACCOUNT)
+
+
+def _counted(things: str) -> str:
+    return rf"{_OWN}(?:.* )?(?:{things})(?: ?(?:count|counts|cnt|num|total|new|est|estimate))?"
+
+
+AUDIENCE = _counted("reach|impressions?|views?|plays?|عدد المشاهدات|المشاهدات|مشاهدات|vues|vistas")
+"""Counts of people. The other kinds of reach only stand in for one."""
 
 # One post's text at several lengths. Where the longer is empty, the next is taken.
 SAME_TEXT = (
@@ -52,22 +105,58 @@ SAME_TEXT = (
 POSTS = Schema(
     "posts",
     {
-        "text": f"{SAME_TEXT} tweet_text post_text tweet_content post_content hit_sentence body "
-        "content message tweet tweets post posts iclaim message_text record.text caption comment "
+        "text": f"{SAME_TEXT} tweet_text post_text tweet_content post_content hit_sentence "
+        "selftext body content message tweet tweets post posts iclaim message_text record.text "
+        "textOriginal textDisplay comment_text caption desc video_description comment "
         "sentence renderedContent النص نص التغريدة تغريدة نص_التغريدة المنشور نص_المنشور المحتوى "
-        "ポスト本文 ツイート本文 本文 게시물_본문 트윗_텍스트 게시물_텍스트 본문 texto texte",
-        "id": "id_str tweet_id post_id status_id id rest_id iclaim_id message_id uri المعرف معرف "
-        "الرقم ポストID ツイートID 게시물_ID 트윗_ID",
+        "التعليق ポスト本文 ツイート本文 本文 게시물_본문 트윗_텍스트 게시물_텍스트 본문 "
+        "texto texte",
+        "id": "id_str tweet_id post_id status_id id rest_id iclaim_id message_id uri comment_id "
+        "reply_id cid pk aweme_id video_id item_id msg_id review_id event_id guid uuid المعرف "
+        "معرف الرقم ポストID ツイートID 게시물_ID 트윗_ID",
         "author": "author.username author.handle user.screen_name user.username screen_name "
         "username from_user handle author user influencer post_owner.name account.acct account "
         "page_name author.name الكاتب المستخدم الحساب",
         "date": "created_at date timestamp creation_time post_created posted_at datetime created "
         "published time التاريخ 日付 날짜",
-        "link": "tweet_url status_url post_link tweet_permalink permalink post_url twitterUrl url "
-        "link الرابط",
+        "link": "tweet_url status_url comment_url comment_link post_link tweet_permalink permalink "
+        "post_url twitterUrl url link الرابط",
         "reach": "reach impressions public_metrics.impression_count views view_count "
         "statistics.views total_interactions public_metrics.retweet_count retweet_count retweets "
         "reposts shares statistics.share_count like_count likes favorite_count المشاهدات",
+    },
+    {
+        "text": [
+            _without(_OTHER_POST, _ACCOUNT, "image|link|alt|ocr|opening|accessibility|flair|time")
+            + r".*\b(?:text|body|content|message|caption|comment|desc|text (?:original|display))"
+        ],
+        "author": [
+            rf"{_without(_OTHER_POST)}(?:.* )?(?:user ?name|screen ?name|handle|unique id|acct)",
+            rf"{_without(_OTHER_POST)}(?:.* )?(?:{_WRITER})(?: meta| profile| info| details)?"
+            r"(?: ?(?:posted|name|(?:display|full|real|first|nick) ?name))",
+            r"(?:(?:comment|post|tweet) )?(?:author|user|owner|sender|creator|poster|commenter)"
+            r"|(?:posted|written|sent|created) by|by|from|uploader|nick ?name|display name|"
+            r"autor|auteur|usuario|usuário|utilisateur|yazar|автор|اسم (?:المستخدم|الحساب|الكاتب)|"
+            r"المرسل|الناشر",
+            r"channel (?:title|name)|name|الاسم",
+        ],
+        "date": [
+            _without(_OTHER_POST, _ACCOUNT, _ANOTHER_TIME) + rf".*\b(?:{words})\b.*"
+            for words in (
+                "created?|creation|published|publish|publication|posted|taken|sent|upload",
+                "date|datetime|timestamp|time|ts|utc|day|fecha|datum|data|tarih|дата|تاريخ|الوقت",
+            )
+        ],
+        "link": [
+            r"(?:(?:post|tweet|comment|message|status|video|web video|share|webpage|facebook) )?"
+            r"(?:url|link|permalink|permalink url|href)|رابط.*|enlace|lien"
+        ],
+        "reach": [
+            AUDIENCE,
+            _counted("interactions?|engagements?|التفاعلات"),
+            _counted("retweets?|reposts?|reblogs?|shares?|forwards?|boosts?|المشاركات"),
+            _counted("likes?|favou?rites?|diggs?|(?:up)?votes?|reactions?|liked by|الإعجابات"),
+        ],
     },
 )
 FACT_CHECKS = Schema(
@@ -76,22 +165,37 @@ FACT_CHECKS = Schema(
         "claim": "claim vclaim claim_reviewed claim_text verified_claim statement rumour rumor "
         "text الادعاء ادعاء الإدعاء نص_الادعاء الشائعة",
         "id": "id vclaim_id claim_id fact_check_id ref reference المعرف الرقم",
-        "title": "title fact_check_title headline review_title العنوان عنوان",
-        "verdict": "verdict rating textual_rating ruling our_verdict conclusion result label "
-        "status الحكم التقييم التصنيف النتيجة",
+        "title": "title fact_check_title headline review_title article_title report_title "
+        "العنوان عنوان",
+        "verdict": "verdict rating textual_rating reviewRating.alternateName alternateName ruling "
+        "our_verdict conclusion finding result label status الحكم التقييم التصنيف النتيجة",
         "url": "url fact_check_url review_url item_page_url link article_url الرابط رابط",
-        "publisher": "publisher workspace fact_checker organisation organization outlet checked_by "
-        "الناشر الجهة",
+        "publisher": "publisher publisher.name workspace fact_checker organisation organization "
+        "outlet checked_by الناشر الجهة",
         "date": "date review_date date_published published published_at date_checked "
         "report_published_at updated_at submitted_at التاريخ تاريخ_النشر",
         "claimant": "claimant claimant_name speaker speaker_name claimed_by said_by claim_by "
         "claim_author claim_author_name itemReviewed.author.name who_said_it statement_originator "
         "صاحب_الادعاء صاحب_الإدعاء مصدر_الادعاء ناشر_الادعاء القائل المدعي المتحدث",
     },
+    {
+        "claim": [r".*\b(?:claim reviewed|claim text|claim|rumou?r)"],
+        "title": [r"(?:(?:fact ?check|review|article|report|story|our) )+(?:title|headline)"],
+        "verdict": [
+            r".*\b(?:verdicts?|ratings?|ruling|findings?|assessment|determination|decision|outcome|"
+            r"evaluation|classification|veracity|truth|judge?ment|label|alternate name|الخلاصة)\b.*"
+        ],
+        "url": [r"(?:claim )?(?:fact ?check|review|article|report|our|published) (?:url|link)"],
+        "publisher": [
+            _without("item", "claimant", "url", "id", "type")
+            + r".*\b(?:publisher|fact ?check(?:er|ed by|ing org)|organi[sz]ation|newsroom)\b.*"
+        ],
+        "date": [
+            r"(?!item|claim date|statement|.*\b(?:claim(?:ed)?$|due|deadline))"
+            r"(?=.*\b(?:publish|publication|review|check)).*\b(?:date|at|on)\b.*"
+        ],
+    },
 )
-
-# Prose about something other than the post: an account, a page, a search or a quoted post.
-_DECOY = re.compile(r"description|bio|name|author|user|query|quote|location|keyword|source|error")
 
 
 def is_prose(cell: str) -> bool:
@@ -100,95 +204,6 @@ def is_prose(cell: str) -> bool:
     if letters < 8 or text.startswith(("{", '["', "[{")) or letters < 0.45 * len(text):
         return False
     return text.count(" ") >= 2 or max(text) >= "\u3000"  # Chinese and Japanese have no spaces.
-
-
-def _prose_share(column: int, sample: Sequence[Sequence[str]]) -> float:
-    return sum(is_prose(cells[column]) for cells in sample[:100]) / max(1, len(sample[:100]))
-
-
-def _has_words(column: int, sample: Sequence[Sequence[str]]) -> bool:
-    return any(not re.fullmatch(r"[\d\s.,+Ee-]*", cells[column]) for cells in sample)
-
-
-def choose_columns(
-    schema: Schema,
-    columns: Sequence[str],
-    sample: Sequence[Sequence[str]],
-    chosen: Mapping[str, str],
-    report: Report,
-) -> dict[str, int]:
-    """The position of each role's column. The main role is missing if nothing could hold it."""
-    report.columns = list(columns)
-    if unknown := set(chosen) - set(schema.names):
-        raise InputError(f"{schema.noun} have no “{min(unknown)}”. Use {', '.join(schema.names)}.")
-    roles = {role: _named(name, columns) for role, name in chosen.items() if name}
-    for role in schema.names:
-        free = [c for c in schema.candidates(role, columns) if c not in roles.values()]
-        if role in chosen or not free:
-            continue
-        if role == schema.main:
-            # `claim` is a 0/1 label in some files, and `tweet` an id in others.
-            worded = [column for column in free if _has_words(column, sample)]
-            exact = [column for column in free if plain(columns[column]) == "text"]
-            if worded or exact:
-                roles[role] = (worded or exact)[0]
-        else:
-            roles[role] = next((c for c in free if any(cells[c] for cells in sample)), free[0])
-    if schema.main not in chosen and (schema.main in roles or "title" not in roles):
-        _settle_by_content(schema, columns, sample, roles, report)
-    unnamed_first = columns[:1] == ["column 1"] and 0 not in roles.values()
-    if unnamed_first and "id" not in {*roles, *chosen} and not _prose_share(0, sample):
-        roles["id"] = 0
-    report.roles = {role: columns[roles[role]] for role in schema.names if role in roles}
-    return roles
-
-
-def _settle_by_content(
-    schema: Schema,
-    columns: Sequence[str],
-    sample: Sequence[Sequence[str]],
-    roles: dict[str, int],
-    report: Report,
-) -> None:
-    """Guess the main column if no name gave it, and say so when another could be meant."""
-    main, keys = schema.main, [plain(column) for column in columns]
-    advice = f"If that is wrong, choose the {main} column (--{main}-column)."
-    if main in roles:
-        same = {plain(name) for name in SAME_TEXT.split()}
-        rivals = [
-            column
-            for column in schema.candidates(main, columns)
-            if column != roles[main]
-            and _prose_share(column, sample) >= 0.5
-            and not (keys[column] in same and keys[roles[main]] in same)
-        ]
-        if rivals:
-            taken, rival = columns[roles[main]], columns[rivals[0]]
-            report.warn(f"“{taken}” was taken as the {main}; “{rival}” could be it too. {advice}")
-        return
-    # CrowdTangle's Instagram export is the one layout whose posts are called "Description".
-    instagram = "postcreated" in keys
-    shares = {
-        column: _prose_share(column, sample)
-        for column, key in enumerate(keys)
-        if column not in roles.values()
-        and (not _DECOY.search(key) or (instagram and key == "description"))
-    }
-    prose = [column for column, share in shares.items() if share >= 0.4]
-    if instagram and "description" in keys:
-        roles[main] = keys.index("description")
-    elif prose:
-        roles[main] = max(prose, key=lambda column: sum(len(cells[column]) for cells in sample))
-        report.warn(
-            f"No column is named as the {main}; “{columns[roles[main]]}” was taken. {advice}"
-        )
-
-
-def _named(name: str, columns: Sequence[str]) -> int:
-    for keys, key in ((list(columns), name), ([plain(c) for c in columns], plain(name))):
-        if key in keys:
-            return keys.index(key)
-    raise InputError(f"there is no column “{name}”. Choose one of: {listing(columns)}.")
 
 
 def listing(names: Sequence[str]) -> str:

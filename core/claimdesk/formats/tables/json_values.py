@@ -13,6 +13,7 @@ from claimdesk.files import limits
 from claimdesk.files.containers import size
 from claimdesk.files.decoding import Text
 from claimdesk.formats.tables.feed import FEED_FORMAT, FEED_START, feed_records
+from claimdesk.formats.tables.shapes import unwrapped
 from claimdesk.formats.tables.sheets import cell_text
 from claimdesk.formats.tables.table import InputFormat, Report, Row, Table
 from claimdesk.text.cleaning import without_surrogates
@@ -194,12 +195,15 @@ def _streamed(text: Text, start: int) -> Numbered:
 
 
 def dig(value: Any, *paths: str) -> Any:
-    """The first value that is there, among dotted paths. A list stands for its first item."""
+    """The first value that is there, among dotted paths. In a list, the first item to have it."""
     for path in paths:
         found = value
         for key in path.split("."):
-            found = found[0] if isinstance(found, list) and found else found
+            if isinstance(found, list):
+                found = next((item for item in objects(found) if key in item), None)
             found = found.get(key) if isinstance(found, dict) else None
+            if found is None:
+                break
         if found not in (None, "", [], {}):
             return found
     return None
@@ -215,7 +219,7 @@ def objects(value: Any) -> list[dict[str, Any]]:
 def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     flat = {}
     for key, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and isinstance(value := unwrapped(value), dict):
             flat.update(flatten(value, f"{prefix}{key}."))
         else:
             flat[without_surrogates(f"{prefix}{key}")] = cell_text(value)

@@ -8,18 +8,17 @@ from contextlib import ExitStack, contextmanager
 from claimdesk.errors import InputError
 from claimdesk.files import containers
 from claimdesk.files.containers import Binary
-from claimdesk.files.decoding import Text
 from claimdesk.formats.posts.x_archive import archive_values, is_x_archive, refuse_other_parts
 from claimdesk.formats.tables.columns import Schema, listing
 from claimdesk.formats.tables.delimited import read_delimited
 from claimdesk.formats.tables.json_values import Numbered, json_kind, json_values, parse_json
+from claimdesk.formats.tables.markup import MARKUP, page_values
 from claimdesk.formats.tables.sheets import check_workbook, parquet_records, read_workbook
 from claimdesk.formats.tables.table import ReadOptions, RefusedFileError, Report, Table
 from claimdesk.formats.tables.texts import open_text
 
-_MARKUP = re.compile(r"\s*(?:<!doctype html|<html|<\?xml|<script[^>]*ld\+json)", re.IGNORECASE)
-_JSON_LD = re.compile(r"<script[^<>]*ld\+json[^<>]*>", re.IGNORECASE)
-_SCRIPT_END = re.compile(r"</script\s*>", re.IGNORECASE)
+# The files of posts in the downloads of Mastodon, Facebook, Instagram and Telegram.
+_POSTS_OF_A_DOWNLOAD = re.compile(r"(?:.*/)?(?:outbox|result|your_posts\w*|posts_\d+)\.json")
 
 
 def recognise(
@@ -41,10 +40,10 @@ def recognise(
     text = open_text(stream, options.encoding, report)
     opening = text.opening()
     refuse_other_parts(opening)
-    if options.format is None and _MARKUP.match(opening):
+    if options.format is None and MARKUP.match(opening):
         if schema.main != "claim":
             raise InputError("it is a web page or XML, not posts. Export them as CSV or JSON.")
-        return _json_ld(text, report)
+        return page_values(text, report)
     kind = options.format or json_kind(opening)
     if kind in ("json", "jsonl"):
         return json_values(text, kind, report)
@@ -64,6 +63,11 @@ def _zipped(
         names = [name for name in names if "verified_claims" in name] or names
         if len(names) > 1 and all(name.endswith(".json") for name in names):
             return _json_members(archive, names, report)
+    elif len(names) > 1 and (own := list(filter(_POSTS_OF_A_DOWNLOAD.fullmatch, names))):
+        report.warn(f"Of the {len(names):,} files in the .zip, only {listing(own)} was read.")
+        if len(own) > 1:
+            return _json_members(archive, own, report)
+        names = own
     if len(names) != 1:
         raise InputError(
             f"the .zip holds {len(names)} files ({listing(names) or 'none'}) and is not an X "
@@ -91,29 +95,6 @@ def _json_members(archive: zipfile.ZipFile, names: list[str], report: Report) ->
             yield number, parse_json(content.decode("utf-8-sig"))
         except ValueError:
             report.skip(number, f"{name} is not valid JSON")
-
-
-def _json_ld(text: Text, report: Report) -> Numbered:
-    """The JSON-LD blocks of a saved page, or of a file with one block per line."""
-    report.format = "ClaimReview in HTML"
-    block: list[str] | None = None
-    first = 0
-    for number, line in enumerate(text.lines(), start=1):
-        position = 0
-        while found := (_JSON_LD if block is None else _SCRIPT_END).search(line, position):
-            if block is None:
-                block, first = [], number
-            else:
-                try:
-                    yield first, parse_json("".join(block) + line[position : found.start()])
-                except ValueError:
-                    report.skip(first, "not valid JSON")
-                block = None
-            position = found.end()
-        if block is not None:
-            block.append(line[position:])
-    if block is not None:
-        report.skip(first, "cut short")
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """What every format is read into, and what the user can say about how to read it."""
 
+import marshal
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Literal
+from typing import IO, Literal
 
 from claimdesk.errors import InputError
 
@@ -98,6 +100,27 @@ class Table:
         self.rows = chain(first, self.rows)
         width = len(self.columns)
         return [cells + [""] * (width - len(cells)) for _, cells in first]
+
+    def __iter__(self) -> Iterator[Row]:
+        """Unlike a loop over `rows`, it carries on after `cells_ahead`."""
+        while (row := next(self.rows, None)) is not None:
+            yield row
+
+    def cells_ahead(self, column: int) -> Iterator[str]:
+        """A column's cells in all the rows still to come, which meanwhile wait on disk."""
+        waiting = tempfile.TemporaryFile()  # noqa: SIM115 (`_stored_rows` closes it)
+        while rows := list(islice(self.rows, SAMPLE_ROWS)):
+            packed = marshal.dumps(rows)
+            waiting.write(len(packed).to_bytes(8) + packed)
+            yield from (cells[column] for _, cells in rows if column < len(cells))
+        self.rows = _stored_rows(waiting)
+
+
+def _stored_rows(file: IO[bytes]) -> Iterator[Row]:
+    with file:
+        file.seek(0)
+        while length := int.from_bytes(file.read(8)):
+            yield from marshal.loads(file.read(length))
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:

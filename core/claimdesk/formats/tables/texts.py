@@ -13,7 +13,6 @@ _SIGNATURES = {
     b"SQLite format 3": "an SQLite database",
     b"7z\xbc\xaf": "a 7-Zip archive",
     b"Rar!\x1a": "a RAR archive",
-    b"\xfd7zXZ": "an xz archive",
 }
 # chardet's names, as the options and the reports spell them.
 _NAMES = {"ascii": "utf-8", "utf-8-sig": "utf-8", "iso8859-6": "iso8859_6"}
