@@ -32,6 +32,16 @@ def test_a_stage_of_work_or_a_flag_is_no_verdict(name, cell):
     assert read_fact_checks(sheet(f"claim,{name}", [FARE, cell])).checks[0].verdict is None
 
 
+def test_a_code_block_around_a_sheet_is_no_claim():
+    read = read_fact_checks(b"```csv\n" + sheet("claim,verdict", [FARE, "False"]) + b"```\n")
+    assert [check.claim for check in read.checks] == [FARE]
+
+
+def test_an_empty_column_of_claims_is_named():
+    with pytest.raises(ClaimdeskError, match="“Claim” holds no words"):
+        read_fact_checks(sheet("Claim,Verdict", ["", "False"]))
+
+
 def test_two_columns_of_verdicts_that_disagree_are_named():
     read = read_fact_checks(sheet("claim,verdict,label", [FARE, "False", "True"]))
     assert "“label” could be it too" in read.report.warnings[0]

@@ -70,6 +70,11 @@ def _fact_checks(
     if not ours and chosen == options.columns:
         notice_posts(known, roles, "claim" in chosen, report)
     if not roles.keys() & {"claim", "title"}:
+        if named := FACT_CHECKS.candidates("claim", columns):
+            raise InputError(
+                f"no fact-checks: the column “{columns[named[0]]}” holds no words. Export again "
+                "with the claims, or name another column (--claim-column)."
+            )
         raise InputError(
             f"no claim column among: {listing(columns)}. Name the column that holds the claims "
             "(--claim-column), or call it “claim”."

@@ -132,6 +132,8 @@ def below_header(rows: Iterator[Row], header_line: int, report: Report) -> Itera
         # Joined exports repeat their header. With one column it could as well be a post.
         if row[1] == header and len(header) > 1:
             report.skip(row[0], "repeats the header")
+        elif row[1] == ["```"]:
+            report.skip(row[0], "ends a code block")
         else:
             yield row
 
