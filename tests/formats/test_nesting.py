@@ -61,6 +61,11 @@ def graphql(key, text):
     return {"entryId": "e", "content": {"itemContent": {"tweet_results": {"result": tweet}}}}
 
 
+def lemmy(key, text):
+    post = {"id": key, "name": text, "published": DAY}
+    return {"post": post, "creator": {"name": "gull"}, "community": {"description": WELLS}}
+
+
 def typed(wrapper):
     return lambda key, text: {name: {wrapper: value} for name, value in plain(key, text).items()}
 
@@ -126,6 +131,8 @@ SHAPES = {
     "canonical MongoDB": [
         post | {"date": {"$date": {"$numberLong": f"{TIME}000"}}} for post in both(plain)
     ],
+    "lists by row": [list(FIRST), *FRAME.values.tolist()],
+    "Lemmy": {"posts": both(lemmy)},
     "lists by column": FRAME.to_dict("list"),
     "Google Sheets": {"majorDimension": "ROWS", "values": [list(FIRST), *FRAME.values.tolist()]},
     **{

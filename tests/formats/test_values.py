@@ -159,6 +159,11 @@ def test_views_that_were_not_counted_give_way_to_shares():
         ("post_id,comment_id,message", [(7, 1), (8, 2)], ["1", "2"]),
         ("postId,id,body", [(7, 1), (7, 2)], ["1", "2"]),
         ("tweet_id,reply_id,text", [(7, 1), (7, 2)], ["1", "2"]),
+        (
+            "status_id,n,text",
+            [(f"x{10**17 + n}", n) for n in (1, 2)],
+            [f"{10**16}{n}" for n in (1, 2)],
+        ),
         ("post_id,n,comment", [(7, 1), (7, 2)], [None, None]),
         ("post_id,comment_id,post_text", [(7, 1), (8, 2)], ["7", "8"]),
         ("url,n,text", [("https://x.com/a/status/7", n) for n in (1, 2)], [None, None]),

@@ -148,6 +148,8 @@ def test_other_alphabets_and_flags_are_not_undressed():
 LONG = f"{WELLS} Nobody has reported it yet."
 PARTS = {
     "a forum": (sheet("title,body", [FARE, CLINIC], [WELLS, ""]), [f"{FARE}\n\n{CLINIC}", WELLS]),
+    "a mailing list": (sheet("subject,body", [FARE, CLINIC]), [f"{FARE}\n\n{CLINIC}"]),
+    "a boost": (sheet("content,reblog.content", [FARE, ""], ["", CLINIC]), [FARE, CLINIC]),
     "links only": (sheet("title,selftext", [FARE, ""], [WELLS, "[deleted]"]), [FARE, WELLS]),
     "videos": (
         sheet("title,description,view_count", [FARE, CLINIC, 1], [WELLS, "", 2]),

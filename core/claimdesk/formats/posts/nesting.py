@@ -8,7 +8,7 @@ from functools import lru_cache
 from claimdesk.formats.posts.platforms import Json, layout_of, names_text, pieces
 from claimdesk.formats.tables.columns import POSTS, is_prose, plain
 from claimdesk.formats.tables.json_values import Numbered, dig, flatten, objects
-from claimdesk.formats.tables.shapes import embedded, records_by_column, unwrapped
+from claimdesk.formats.tables.shapes import embedded, records_by_column, records_of_rows, unwrapped
 from claimdesk.formats.tables.table import Report
 
 # What a key says of the value under it.
@@ -265,7 +265,7 @@ def post_records(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """One flat record per post. The names of the layouts met are added to `layouts`."""
     search, count = _Search(named, report), 0
-    for number, value in values:
+    for number, value in records_of_rows(values):
         for found in search.all_in(value):
             count += 1
             if found.layout and found.layout not in layouts:

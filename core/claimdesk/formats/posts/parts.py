@@ -11,7 +11,9 @@ from claimdesk.formats.tables.table import Report
 from claimdesk.text.cleaning import unescape, without_retweet_prefix
 from claimdesk.text.notices import is_placeholder
 
-_TITLES = "title headline post_title submission_title thread_title video_title snippet.title"
+_TITLES = (
+    "title headline subject post_title submission_title thread_title video_title snippet.title"
+)
 _BODIES = (
     "selftext body text content description desc video_description snippet.description summary "
     "message post_text post_body post_content article"
@@ -19,7 +21,7 @@ _BODIES = (
 # Where a post that is only a picture, a link or a video has its words.
 _STAND_INS = (
     "image_text ocr_text text_in_image ocr link_text attachment_title link_description "
-    "voice_to_text transcript opening_text snippet"
+    "voice_to_text transcript opening_text snippet reblog.content"
 )
 _CUT_END = re.compile(r"\s*\S*(?:…|\.\.\.)(?:\s*https?://\S+)?$")
 _SHORTEST_OPENING = 15

@@ -150,6 +150,11 @@ def _actor(note: Json, page: Json) -> str:
     return cell_text(dig(note, "attributedTo.id", "attributedTo")).rstrip("/").rpartition("/")[2]
 
 
+def _lemmy_text(view: Json, page: Json) -> object:
+    parts = (cell_text(dig(view, path)) for path in ("post.name", "post.body"))
+    return dig(view, "comment.content") or "\n\n".join(filter(None, parts))
+
+
 _RETWEETED = "legacy.retweeted_status_result.result."
 _USER = "core.user_results.result"
 LAYOUTS = (
@@ -237,6 +242,15 @@ LAYOUTS = (
         author=_actor,
         date="published",
         clean=html_text,
+    ),
+    Layout(
+        "Lemmy",
+        "post.name creator",
+        _lemmy_text,
+        id="comment.id post.id",
+        author="creator.name",
+        date="comment.published post.published",
+        link="comment.ap_id post.ap_id",
     ),
     # The title of an entry is only Facebook's notice: "Mira updated her status."
     Layout(

@@ -112,8 +112,8 @@ POSTS = Schema(
         "التعليق ポスト本文 ツイート本文 本文 게시물_본문 트윗_텍스트 게시물_텍스트 본문 "
         "texto texte",
         "id": "id_str tweet_id post_id status_id id rest_id iclaim_id message_id uri comment_id "
-        "reply_id cid pk aweme_id video_id item_id msg_id review_id event_id guid uuid المعرف "
-        "معرف الرقم ポストID ツイートID 게시물_ID 트윗_ID",
+        "reply_id cid pk aweme_id video_id id.videoId item_id msg_id review_id event_id guid uuid "
+        "المعرف معرف الرقم ポストID ツイートID 게시물_ID 트윗_ID",
         "author": "author.username author.handle user.screen_name user.username screen_name "
         "username from_user handle author user influencer post_owner.name account.acct account "
         "page_name author.name الكاتب المستخدم الحساب",
@@ -127,7 +127,11 @@ POSTS = Schema(
     },
     {
         "text": [
-            _without(_OTHER_POST, _ACCOUNT, "image|link|alt|ocr|opening|accessibility|flair|time")
+            _without(
+                _OTHER_POST,
+                _ACCOUNT,
+                "image|link|alt|ocr|opening|accessibility|flair|time|reblog|share",
+            )
             + r".*\b(?:text|body|content|message|caption|comment|desc|text (?:original|display))"
         ],
         "author": [
@@ -138,7 +142,7 @@ POSTS = Schema(
             r"|(?:posted|written|sent|created) by|by|from|uploader|nick ?name|display name|"
             r"autor|auteur|usuario|usuário|utilisateur|yazar|автор|اسم (?:المستخدم|الحساب|الكاتب)|"
             r"المرسل|الناشر",
-            r"channel (?:title|name)|name|الاسم",
+            r"(?:snippet )?channel (?:title|name)|name|الاسم",
         ],
         "date": [
             _without(_OTHER_POST, _ACCOUNT, _ANOTHER_TIME) + rf".*\b(?:{words})\b.*"

@@ -42,8 +42,8 @@ def main_column(schema: Schema, columns: Sequence[Column], report: Report) -> Co
             return None
         found = _prose_columns(schema, columns)
         if found and not (is_crowdtangle(names) and found[0].words == "description"):
-            rivals = [column.name for column in found[1:] if column.words != "title"]
-            other = f" “{rivals[0]}” could be it too." if rivals else ""
+            is_titled = any(column.words.endswith("title") for column in found[:2])
+            other = f" “{found[1].name}” could be it too." if found[1:] and not is_titled else ""
             report.warn(
                 f"No column is named as the {main}; “{found[0].name}” was taken.{other} {advice}"
             )

@@ -1,12 +1,12 @@
 """The shapes that databases and data frames give to JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from claimdesk.files import limits
-from claimdesk.formats.tables.columns import FACT_CHECKS, POSTS
+from claimdesk.formats.tables.columns import FACT_CHECKS, POSTS, is_prose
 
 # MongoDB, DynamoDB and Firestore wrap each value in an object that names its type.
 _TYPES = frozenset(
@@ -64,6 +64,20 @@ def records_by_column(value: Mapping[str, Any]) -> list[dict[str, Any]] | None:
     if not _has_field_names(value) and not (is_numbered and len(columns) > 1):
         return None
     return [{name: each[row] for name, each in zip(value, cells, strict=True)} for row in cells[0]]
+
+
+def records_of_rows(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """Lists of cells become records, under the first one's names if it is a header."""
+    header: list[str] = []
+    for place, (number, value) in enumerate(values):
+        is_row = isinstance(value, list) and not any(isinstance(c, dict | list) for c in value)
+        if not is_row or all(isinstance(cell, str) and is_prose(cell) for cell in value):
+            yield number, value
+        elif place == 0 and _has_field_names(dict.fromkeys(value)):
+            header = list(map(str, value))
+        else:
+            names = header + [f"column {n}" for n in range(len(header) + 1, len(value) + 1)]
+            yield number, dict(zip(names, value, strict=False))
 
 
 def _is_grid(rows: object) -> bool:

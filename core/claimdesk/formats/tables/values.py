@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from claimdesk.records import web_address
 
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d{2,3}|\d\.\d+[Ee]\d\d|\d{16,}[.,]0+")
-_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d{1,15})\.0+|ID: ?(\d+)""")
+_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d{1,15})\.0+|ID: ?(\d+)|x(\d{15,})""")
 _STATUS = re.compile(r"/status(?:es)?/(\d+)(?:[/?#]|$)")
 # Where Facebook's and Instagram's links hold a post's id, the surest first.
 _IN_META_LINK = [
