@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from claimdesk.lab import switches
-from claimdesk.lab.outcomes import DESK, TABLES, run_speeds, table_outcomes
+from claimdesk.lab.outcomes import DESK_MODELS, TABLES, run_speeds, table_outcomes
 from claimdesk.lab.worthiness.features import EMBEDDINGS
 from pages.parts import lab_charts, report, switchboard
 from pages.parts.figures import CONFIG
@@ -51,7 +51,7 @@ def show_inside() -> None:
         run, member = st.selectbox("The C × gamma grid of", members, format_func=names.__getitem__)
         st.plotly_chart(lab_charts.heat_map(outcomes[run], member), theme=None, config=CONFIG)
     with curves:
-        chosen = st.multiselect("Precision and recall of", list(outcomes), ["Run-1", "Run-2", DESK])
+        chosen = st.multiselect("Precision and recall of", list(outcomes), ["Run-1", *DESK_MODELS])
         st.plotly_chart(
             lab_charts.precision_recall({run: outcomes[run] for run in chosen}),
             theme=None,

@@ -84,6 +84,10 @@ def revert(ranker: str, decisions: Decisions) -> int | None:
     return workspace.learning(decisions.who).revert(ranker)
 
 
+def discard(decisions: Decisions) -> int | None:
+    return workspace.learning(decisions.who).discard_lapsed()
+
+
 def show_learning() -> None:
     st.caption(
         "Claims marked check or done show the ranker what you want, and skipped ones what not."
@@ -93,10 +97,9 @@ def show_learning() -> None:
             st.success(f"The {ranker.capitalize()} ranker is refitted to this desk.")
             arguments = [workspace, None, partial(revert, ranker)]
             st.button("Revert", f"revert_{ranker}", on_click=act, args=arguments)
-    for ranker in workspace.learning().lapsed():
-        st.info(
-            f"The {ranker.capitalize()} ranker has changed since it was refitted. Refit it again."
-        )
+    if notice := workspace.learning().notice():
+        st.info(notice)
+        st.button("Discard the earlier refit", on_click=act, args=[workspace, None, discard])
     if st.button("Refit on the decisions"):
         with st.spinner("Refitting…"):
             st.session_state["proposals"] = workspace, workspace.learning().proposals()

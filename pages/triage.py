@@ -48,6 +48,8 @@ def ask_for_posts() -> None:
 
 
 def say_what_is_open(opened: OpenBatch) -> None:
+    if notice := opened.workspace.learning().notice():
+        st.info(notice)
     report = opened.report
     if report.skipped or report.warnings:
         with st.expander(

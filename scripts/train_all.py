@@ -8,24 +8,40 @@ from collections.abc import Callable
 from functools import partial
 
 from claimdesk.cli.terminal import ProgressLine, say
+from claimdesk.encoders.encoder import SPECS
+from claimdesk.encoders.pairs import PAIR_SPECS
 from claimdesk.errors import ClaimdeskError
-from claimdesk.evaluation.measures import evaluate_desk
+from claimdesk.lab.desk_outcomes import renew_desk_outcomes
 from claimdesk.lab.experiments import run_table
 from claimdesk.lab.outcomes import TABLES
 from claimdesk.lab.profiles import save_class_profiles
 from claimdesk.lab.switches import run_switches
 from claimdesk.progress import Progress
+from claimdesk.ranking.ranker import ENCODER_OF
+from claimdesk.training.arabic_words import save_arabic_words
+from claimdesk.training.checkthat import train_checkthat
 from claimdesk.training.grouping import train_grouping
+from claimdesk.training.judges import train_judge
+from claimdesk.training.letters import train_letters
 from claimdesk.training.matchers import train_matcher
-from claimdesk.training.rankers import PLANS, train_ranker
+from claimdesk.training.published import evaluate_desk
+from claimdesk.training.rankers import calibrate_ranker, tune_encoder
+from claimdesk.training.verifier_tuning import tune_verifier
 
+# In order: each stage uses what those before it made.
 STAGES: dict[str, Callable[[Progress], None]] = {
-    **{f"ranker-{name}": partial(train_ranker, name) for name in PLANS},
-    "matcher-english": partial(train_matcher, "english"),
-    "matcher-multilingual": partial(train_matcher, "multilingual"),
+    "arabic-words": save_arabic_words,
+    **{f"tuning-{key}": partial(tune_encoder, key) for key in SPECS},
+    **{f"ranker-{key}": partial(calibrate_ranker, key) for key in SPECS},
+    "ranker-arabic": train_letters,
+    **{f"ranker-{name}-checkthat": partial(train_checkthat, name) for name in ENCODER_OF},
+    **{f"matcher-{key}": partial(train_matcher, key) for key in SPECS},
+    **{f"tuning-{key}": partial(tune_verifier, key) for key in PAIR_SPECS},
+    **{f"judge-{key}": partial(train_judge, key) for key in PAIR_SPECS},
     "grouping": train_grouping,
     "evaluate": evaluate_desk,
     **{f"table-{table}": partial(run_table, table) for table in TABLES},
+    "desk-in-tables": renew_desk_outcomes,
     "switches": run_switches,
     "syntax": save_class_profiles,
 }

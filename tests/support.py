@@ -35,7 +35,18 @@ needs_all_datasets = needs_datasets(
     "checkthat2021-arabic",
     "checkthat2021-retrieval",
     "checkthat2022",
+    "checkthat2022-retrieval-arabic",
+    "checkthat2023-english",
+    "checkthat2024-spanish",
+    "checkthat2025-pairs",
+    "austr",
     "claimbuster",
+    "cw-cure",
+    "fignews",
+    "graded",
+    "kazemi2022",
+    "unlabelled",
+    "x-claim",
 )
 
 

@@ -1,5 +1,6 @@
 """Array types and the formulas that the models share."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,12 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
-def sigmoid(logits: Floats) -> Floats:
+def logit(probability: float) -> float:
+    kept = min(max(probability, 1e-9), 1 - 1e-9)
+    return math.log(kept / (1 - kept))
+
+
+def sigmoid(logits: Floats | float) -> Floats:
     probabilities: Floats = 0.5 * (1 + np.tanh(np.asarray(logits, dtype=np.float64) / 2))
     return probabilities
 

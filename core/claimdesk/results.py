@@ -18,6 +18,10 @@ _NEAR_THE_TOP = 0.1
 KEPT_MATCHES = 5
 """How many matches a saved post, and a claim, keep."""
 
+Relation = Literal["same", "denies", "variant", "related"]
+RELATIONS: tuple[Relation, ...] = ("same", "denies", "variant", "related")
+Kinship = Literal["denies", "variant", "translation"]
+"""How a group stands to the earlier group whose story it joined."""
 Status = Literal["new", "possible", "checked"]
 STATUSES: tuple[Status, ...] = ("new", "possible", "checked")
 STATUS_NAMES: dict[Status, str] = {
@@ -27,13 +31,27 @@ STATUS_NAMES: dict[Status, str] = {
 }
 Judgement = Literal["confirmed", "rejected"]
 _STATUS_WHEN: dict[Judgement | None, Status] = {"confirmed": "checked", "rejected": "new"}
+_RELATIONS_WHEN: dict[Status, tuple[Relation, ...]] = {
+    "new": ("related",),
+    "possible": ("same", "denies", "variant"),
+    "checked": ("same", "denies"),
+}
+_MEANINGS: dict[tuple[Relation, Status], str] = {
+    ("same", "checked"): "Repeats {}",
+    ("same", "possible"): "May repeat {}",
+    ("denies", "checked"): "Says the opposite of {}",
+    ("denies", "possible"): "May say the opposite of {}",
+    ("variant", "possible"): "Differs in a detail from {}",
+    ("related", "new"): "Nearest, but not this post's claim",
+}
+_SHORT_VERDICT = 30
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
     fact_check: FactCheck
     score: float
-    """The probability that it is about the post's claim."""
+    """From 0 to 1: how sure the search and the verifier are that it is about the post's claim."""
     distance: float
     """Between the two texts' vectors: 0 is the same meaning, and about 1 is unrelated."""
     status: Status = "new"
@@ -43,6 +61,24 @@ class Match:
     """Other fact-checks of the same claim."""
     judgement: Judgement | None = None
     """What an analyst said of it."""
+    relation: Relation = "related"
+    """How the post stands to the fact-check's claim."""
+    differs: str | None = None
+    """For a variant, such as "a day, not a year", where the words show it."""
+
+    def __post_init__(self) -> None:
+        # A status from an analyst, or from a matcher that tells no relations, brings its own.
+        allowed = _RELATIONS_WHEN[self.status]
+        if self.relation not in allowed:
+            object.__setattr__(self, "relation", allowed[0])
+            object.__setattr__(self, "differs", None)
+
+    @property
+    def meaning(self) -> str:
+        """Such as "Repeats a claim rated False"."""
+        if self.differs:
+            return f"Differs: {self.differs}"
+        return _MEANINGS[self.relation, self.status].format(_rated_claim(self.fact_check))
 
     @property
     def keys(self) -> list[str]:
@@ -59,12 +95,22 @@ class Match:
         record = self.fact_check.record() | {
             "score": round(self.score, 6),
             "distance": round(self.distance, 4),
+            "relation": self.relation,
+            "meaning": self.meaning,
             "warnings": list(self.warnings),
             "also": [other.record() for other in self.also],
         }
         if self.judgement:
             record["judgement"] = self.judgement
         return record
+
+
+def _rated_claim(check: FactCheck) -> str:
+    if check.verdict and len(check.verdict) <= _SHORT_VERDICT:
+        return f"a claim rated {check.verdict[0].upper()}{check.verdict[1:]}"
+    if check.verdict and check.rating != "other":
+        return f"a claim rated {check.rating.capitalize()}"
+    return "a checked claim"
 
 
 def status_of(matches: Iterable[Match]) -> Status:
@@ -127,6 +173,11 @@ class Result:
     truncated: bool = False
     folded: str = field(default="", repr=False, compare=False)
     """The text's `folded_text`, where that is at hand. It makes searching quick."""
+    subject: str | None = None
+    reasons: tuple[str, ...] = ()
+    """For its score. A check-worthy post has at least one."""
+    story: str | None = None
+    """Shared by the groups that vary, deny or translate one claim."""
 
     @property
     def notes(self) -> list[str]:
@@ -171,10 +222,11 @@ class Result:
         if self.score is not None:
             record |= {"score": self.score, "rank": self.rank}
             record |= {"check_worthy": self.check_worthy, "model": self.model}
+            record |= {"subject": self.subject, "reasons": list(self.reasons)}
         if self.matches is not None:
             record |= {"status": self.status, "matches": [match.record() for match in self.matches]}
         if self.group is not None:
-            record["group"] = self.group
+            record |= {"group": self.group, "story": self.story or self.group}
         return record | {"notes": self.notes} | post
 
 
@@ -321,6 +373,8 @@ class Batch:
         languages: Collection[str] = (),
         ratings: Collection[str] = (),
         least_score: float = 0.0,
+        subjects: Collection[str] = (),
+        reasons: Collection[str] = (),
     ) -> Self:
         """The results that pass every filter given. They keep their ranks."""
         terms = words(search) or search.split()
@@ -330,6 +384,8 @@ class Batch:
                 (result.score or 0.0) >= least_score
                 and (not statuses or result.status in statuses)
                 and (not languages or result.language in languages)
+                and (not subjects or result.subject in subjects)
+                and (not reasons or any(reason in reasons for reason in result.reasons))
                 and (not ratings or _has_rating(result, ratings))
                 and (not terms or _mentions(result, search, terms))
             )

@@ -7,7 +7,6 @@ import streamlit as st
 from claimdesk.matching.highlights import Pieces, highlights
 from claimdesk.plurals import plural
 from claimdesk.queue.claims import Entry
-from claimdesk.records import FactCheck
 from claimdesk.results import STATUS_NAMES, Match, Result
 from claimdesk.text.language import is_right_to_left, language_name
 from pages.parts.markup import render
@@ -30,10 +29,6 @@ def show_sentence(text: str) -> None:
     st.html(render("cards.html", "sentence", text))
 
 
-def show_fact_check(check: FactCheck) -> None:
-    st.html(render("cards.html", "fact_check", check))
-
-
 def show_matches(matches: Iterable[Match], post: str | None = None) -> None:
     """Given the post, each claim shows where it agrees and differs."""
     highlighted = [
@@ -41,6 +36,10 @@ def show_matches(matches: Iterable[Match], post: str | None = None) -> None:
     ]
     if highlighted:
         st.html(render("cards.html", "matches", highlighted))
+
+
+def show_relative(kinship: str, text: str, facts: list[str]) -> None:
+    st.html(render("cards.html", "relative", kinship, text, facts))
 
 
 def _post_card(result: Result, badges: list[_Badge], facts: list[str], close: Match | None) -> None:

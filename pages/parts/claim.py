@@ -16,12 +16,14 @@ from pages.parts.acting import act
 from pages.parts.cards import show_claim_card, show_matches, table_text
 from pages.parts.paging import ROW_HEIGHT, page_of
 from pages.parts.session import OpenBatch
+from pages.parts.story import show_story
 
 
 def _match(opened: OpenBatch, entry: Entry, match: Match, seen: int, first: bool) -> None:
     show_matches([match], entry.group.lead.text)
     keys, judged = match.keys, match.judgement
-    choices = [("Same claim", True, "M"), ("Not the same", False, "X")]
+    confirming = "It says the opposite" if match.relation == "denies" else "Same claim"
+    choices = [(confirming, True, "M"), ("Not the same", False, "X")]
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, right, shortcut in [("Take that back", None, "")] if judged else choices:
             change = partial(Decisions.judge_match, group=entry.key, keys=keys, right=right)
@@ -151,6 +153,8 @@ def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
             with st.expander(f"Other matches: {len(others)}"):
                 for match in others:
                     _match(opened, entry, match, seen, first=False)
+        if relatives := opened.workspace.story(entry.key):
+            show_story(opened, entry, relatives, seen)
     tabs = st.tabs(list(_VIEWS), on_change="rerun", key="claim_view")
     for tab, show in zip(tabs, _VIEWS.values(), strict=True):
         if tab.open:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from claimdesk.desk.shared import BADGES, UNDECIDED, Decision, Decisions, Entry, Queue, Weights
 from claimdesk.results import STATUS_NAMES
-from claimdesk.text.language import language_name
+from pages.parts import filters
 from pages.parts.acting import act, undo_button
 from pages.parts.cards import table_text
 from pages.parts.claim import show_claim
@@ -29,7 +29,7 @@ def _weights() -> Weights:
         label = f"Points for {name}"
         return (
             st.slider(
-                label, 0, 100, int(100 * default), 5, key=key, persist_state="session", width=125
+                label, 0, 100, int(100 * default), 5, key=key, persist_state="session", width=115
             )
             / 100
         )
@@ -41,41 +41,20 @@ def _listed(opened: OpenBatch, queue: Queue) -> list[Entry]:
     key = f"{opened.key}_queue"
     statuses = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        search = st.text_input(
-            "Search",
-            placeholder="Words, author or id",
-            icon=":material/search:",
-            key=f"{key}_search",
-            persist_state="session",
-        )
+        search = filters.search_box(key)
         decision = st.selectbox(
             "Decision",
             [*_DECISIONS, "any"],
             format_func=lambda name: _DECISIONS.get(name, "Any"),
             key=f"{key}_decision",
             persist_state="session",
-            width=150,
+            width=130,
         )
-        languages = st.multiselect(
-            "Language",
-            opened.languages,
-            format_func=language_name,
-            placeholder="Any",
-            key=f"{key}_language",
-            persist_state="session",
-            width=180,
-        )
+        languages = filters.choose_languages(opened, key)
+        subjects, reasons = filters.choose_subjects(key), filters.choose_reasons(key)
         weights = _weights()
-        st.download_button(
-            "Morning brief",
-            partial(opened.workspace.brief, opened.saved.id, queue, weights),
-            "claimdesk-brief.html",
-            "text/html",
-            on_click="ignore",
-            icon=":material/description:",
-        )
     entries = queue.listed(
-        None, [] if decision == "any" else [decision], weights, search, languages
+        None, [] if decision == "any" else [decision], weights, search, languages, subjects, reasons
     )
     counts = Counter(entry.status for entry in entries)
     status = statuses.segmented_control(
@@ -90,6 +69,14 @@ def _listed(opened: OpenBatch, queue: Queue) -> list[Entry]:
     )
     tally = ", ".join(f"{counts[each]:,} {name.lower()}" for each, name in STATUS_NAMES.items())
     statuses.caption(f"{tally}. The order is the score plus the points for reach and growth.")
+    statuses.download_button(
+        "Morning brief",
+        partial(opened.workspace.brief, opened.saved.id, queue, weights),
+        "claimdesk-brief.html",
+        "text/html",
+        on_click="ignore",
+        icon=":material/description:",
+    )
     return [entry for entry in entries if entry.status == status]
 
 

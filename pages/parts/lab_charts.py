@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from claimdesk.lab.outcomes import DESK, RECALLS, TABLES, Outcome
+from claimdesk.lab.outcomes import DESK, DESK_MODELS, RECALLS, TABLES, Outcome
 from pages.parts import colours
 from pages.parts.figures import styled
 
@@ -37,7 +37,8 @@ def _add_values(figure: go.Figure, values: Mapping[str, float]) -> None:
 
 def table_chart(table: int, outcomes: Sequence[Outcome]) -> go.Figure:
     about = TABLES[table]
-    *runs, desk = outcomes
+    runs = [outcome for outcome in outcomes if outcome.run not in DESK_MODELS]
+    desk = [outcome for outcome in outcomes if outcome.run in DESK_MODELS]
     names = {o.run: f"<b>{o.run}</b>  {o.about}" for o in outcomes}
     winners = {f"<b>{team}</b>  at CheckThat! 2020": value for team, value in about.winners.items()}
     published = [run for run in runs if run.paper]
@@ -63,15 +64,16 @@ def table_chart(table: int, outcomes: Sequence[Outcome]) -> go.Figure:
                 name="Leading teams",
                 marker={"size": 13, "symbol": "square", "color": colours.GREY},
             ),
-            _with_intervals([desk], [names[DESK]], DESK, colours.GREEN),
+            _with_intervals(desk, [names[model.run] for model in desk], DESK, colours.GREEN),
         ]
     )
     best = max(published, key=lambda run: run.measured)
+    ours = max(desk, key=lambda model: model.measured)
     title = (
-        f"{about.title}: the desk reaches {desk.measured:.2f}, our best run of the paper "
+        f"{about.title}: {ours.run} reaches {ours.measured:.2f}, our best run of the paper "
         f"{best.measured:.2f}"
     )
-    order = [*(names[run.run] for run in runs), *winners, names[DESK]]
+    order = [*(names[run.run] for run in runs), *winners, *(names[model.run] for model in desk)]
     styled(figure, title, about.metric, "", 190 + 34 * len(order))
     _add_values(figure, {names[o.run]: o.measured for o in outcomes} | winners)
     return figure.update_yaxes(categoryorder="array", categoryarray=order[::-1])

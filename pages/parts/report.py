@@ -4,7 +4,7 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from claimdesk.lab import switches
-from claimdesk.lab.outcomes import DESK, TABLES, Outcome, run_speeds, table_outcomes
+from claimdesk.lab.outcomes import DESK_MODELS, TABLES, Outcome, run_speeds, table_outcomes
 from claimdesk.lab.worthiness.features import Features
 from pages.parts import lab_charts
 from pages.parts.figures import CONFIG
@@ -15,7 +15,8 @@ TABLE_NOTES = {
     4: (
         "4,105 tweets on 12 topics. This is not the paper's 6,000-tweet test set, so the "
         "paper's and the teams' figures are only a guide. The desk also trains on more "
-        "tweets."
+        "tweets: its checkthat head is fitted again without each scored topic, but its encoder "
+        "was tuned on some of these tweets, so both of its figures are optimistic."
     ),
     5: "199 test tweets against 10,375 claims.",
 }
@@ -59,7 +60,9 @@ def _section(table: int) -> dict[str, object]:
 
 
 def report_html(chosen: Features) -> bytes:
-    main = {o.run: o for o in table_outcomes(3) if o.run in ("Run-1", "Run-2", "Run-3", DESK)}
+    main = {
+        o.run: o for o in table_outcomes(3) if o.run in ("Run-1", "Run-2", "Run-3", *DESK_MODELS)
+    }
     tried = dict.fromkeys([chosen, *switches.single_changes()])
     page = TEMPLATES.get_template("report.html").render(
         plotly=get_plotlyjs(),

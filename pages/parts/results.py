@@ -1,9 +1,8 @@
 """A triaged batch: its summary, filters, table, downloads and the selected post."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -14,7 +13,7 @@ from claimdesk.formats.exports.records import EXPORTS, Export
 from claimdesk.results import STATUS_NAMES, Batch, Result
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS
-from pages.parts import colours
+from pages.parts import colours, filters
 from pages.parts.cards import show_matches, show_post, table_text
 from pages.parts.paging import ROW_HEIGHT, last_clicked, page_of
 from pages.parts.session import OpenBatch
@@ -64,34 +63,13 @@ def _histogram(batch: Batch) -> alt.Chart:
 
 def filtered(opened: OpenBatch, queue: Queue) -> Batch:
     """The filter widgets and the downloads, and the results that pass."""
-
-    def choose(label: str, names: Mapping[Any, str]) -> list[str]:
-        return st.multiselect(
-            label,
-            list(names),
-            format_func=names.__getitem__,
-            placeholder="Any",
-            key=f"{opened.key}_{label}",
-            persist_state="session",
-            width=200,
-        )
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = st.text_input(
-            "Search",
-            placeholder="Words, author or id",
-            icon=":material/search:",
-            key=f"{opened.key}_search",
-            persist_state="session",
-        )
-        statuses = choose("Status", STATUS_NAMES)
-        languages = choose(
-            "Language",
-            {code: language_name(code) for code in opened.languages},
-        )
-        ratings = choose(
-            "Verdict of the match", {rating: rating_name(rating) for rating in RATINGS}
-        )
+    key = opened.key
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        search = filters.search_box(key)
+        statuses = filters.choose("Status", STATUS_NAMES, key)
+        languages = filters.choose_languages(opened, key)
+        subjects, reasons = filters.choose_subjects(key), filters.choose_reasons(key)
+        ratings = filters.choose("Verdict of the match", {r: rating_name(r) for r in RATINGS}, key)
         least = st.slider(
             "Lowest score",
             0,
@@ -100,9 +78,11 @@ def filtered(opened: OpenBatch, queue: Queue) -> Batch:
             format="%d%%",
             key=f"{opened.key}_least",
             persist_state="session",
-            width=160,
+            width=110,
         )
-        shown = queue.batch.filter(search, statuses, languages, ratings, least / 100)
+        shown = queue.batch.filter(
+            search, statuses, languages, ratings, least / 100, subjects, reasons
+        )
         with st.popover("Download", icon=":material/download:", disabled=not shown):
             st.caption(f"The {len(shown):,} posts that pass the filters")
             for ending, export in EXPORTS.items():
@@ -134,8 +114,10 @@ def _rows(results: Iterable[Result]) -> pd.DataFrame:
                 "Language": language_name(result.language),
                 "Status": [STATUS_NAMES[result.status or "new"]],
                 "Judgement": result.judgement and f"Match {result.judgement}",
+                "Meaning": close and table_text(close.meaning),
                 "Best match": close and table_text(close.fact_check.claim),
-                "Verdict": close and table_text(close.fact_check.verdict or close.fact_check.label),
+                "Subject": result.subject,
+                "Reasons": ", ".join(result.reasons),
                 "Distance": result.best and result.best.distance,
             }
         )
@@ -175,8 +157,10 @@ def selected_in_table(opened: OpenBatch, passing: Batch) -> Result:
                 width=130,
             ),
             "Judgement": column.TextColumn(width=115, help="What an analyst said of its match"),
+            "Meaning": column.TextColumn(width=250, help="How the post stands to its best match"),
             "Best match": column.TextColumn(width=260),
-            "Verdict": column.TextColumn(width=110),
+            "Subject": column.TextColumn(width=160),
+            "Reasons": column.TextColumn(width=220),
             "Distance": column.NumberColumn(
                 format="%.2f",
                 width=70,
@@ -210,7 +194,7 @@ def show_detail(opened: OpenBatch, result: Result) -> None:
             st.caption("Words in blue are in both. Underlined words differ.")
         elif not rejected:
             st.caption(
-                "Nothing in the library is close to this post."
+                "No fact-check in the library is about this post's claim."
                 if matches
                 else "There was nothing to compare it with."
             )
@@ -219,5 +203,5 @@ def show_detail(opened: OpenBatch, result: Result) -> None:
                 show_matches(rejected)
         if distant:
             expanded = not close and not rejected
-            with st.expander("Nearest, but probably about something else", expanded=expanded):
+            with st.expander("Nearest, but not this post's claim", expanded=expanded):
                 show_matches(distant)

@@ -8,6 +8,7 @@ from benchmarks import texts
 from benchmarks.timing import Figures, Work, seconds
 from claimdesk.datasets import checkthat
 from claimdesk.desk.desk import Desk
+from claimdesk.evaluation.libraries import entries_of
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.retrieval.search import searcher
 from claimdesk.lab.runs import PAPER_RUNS, Retrieval
@@ -15,7 +16,6 @@ from claimdesk.lab.worthiness import svm
 from claimdesk.lab.worthiness.features import Corpus, Features
 from claimdesk.lab.worthiness.model import Task
 from claimdesk.matching.matcher import ShippedMatcher
-from claimdesk.training.matchers import snopes
 
 _CLAIMS = 500
 
@@ -63,7 +63,7 @@ def runs(folder: Path) -> Figures:
     queries = [query.text for query in checkthat.queries_2020("dev")]
     posts = {3: texts.english()[:32], 4: texts.arabic()[:96], 5: queries[:128]}
     desk = Desk.open(folder)
-    claims = snopes(checkthat.claims_2020()[:_CLAIMS])
+    claims = entries_of(checkthat.claims_2020()[:_CLAIMS])
     desk = desk.using(matcher=ShippedMatcher(claims, desk.encoders))
     works: dict[tuple[int, str], Work] = {
         (run.table, run.name): _describing(run.method)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from claimdesk.datasets import checkthat
 from claimdesk.text.language import detect_language
-from claimdesk.training.rankers import training_tweets
 
 _PIECE_WORDS = 6
 
@@ -22,7 +21,11 @@ def _distinct(texts: Iterable[str], language: str) -> list[str]:
 
 @cache
 def english() -> list[str]:
-    return _distinct((tweet.text for tweet in training_tweets("english")), "en")
+    tweets = checkthat.english_2020("train") + checkthat.english_2020("dev")
+    tweets += checkthat.checkthat_2022("english", "train") + checkthat.checkthat_2022(
+        "english", "dev"
+    )
+    return _distinct((tweet.text for tweet in tweets), "en")
 
 
 @cache

@@ -70,7 +70,7 @@ def test_the_table_puts_no_verdict_on_a_new_post(desk):
     posts = f"Lovely fog over the harbour this morning\n{claim}\n".encode()
     _, new, matched = claimdesk("match", "-", stdin=posts).stdout.decode().splitlines()
     assert re.fullmatch(f"1 +new +Lovely fog.* nearest: {claim}", new)
-    assert matched.endswith(f"{claim} [Hoax]")
+    assert "Repeats a claim rated Hoax · Boiled onion peel" in matched
 
 
 def test_reading_options_reach_the_reader():

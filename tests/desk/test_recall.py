@@ -81,10 +81,10 @@ def test_an_analyst_can_merge_while_a_post_is_being_placed(workspace, monkeypatc
     merges = []
 
     class Slow(ShippedComparison):
-        def conflict(self, post, other):
+        def relate(self, *pair):
             if not merges:
                 merges.append(workspace.decisions().merge([onion, dam]))
-            return super().conflict(post, other)
+            return super().relate(*pair)
 
     monkeypatch.setattr(recall, "comparison", Slow)
     assert entry(workspace, saved(workspace, [DAM_AGAIN]), "dam").key == onion

@@ -2,15 +2,28 @@ import numpy as np
 import pytest
 import torch
 from support import refusal, serving
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from claimdesk import ClaimdeskError
-from claimdesk.arrays import unit
+from claimdesk.arrays import sigmoid, unit
 from claimdesk.encoders.compiling import Compiled, compile_model
 from claimdesk.encoders.devices import cpu_session
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
-from claimdesk.ranking.ranker import shipped_head
-from claimdesk.text.cleaning import for_encoder
+from claimdesk.encoders.pair_graph import inference_rows
+from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder, pair_ids
+from claimdesk.models import load_arrays
+from claimdesk.ranking.network import WANTED
+from claimdesk.ranking.ranker import shipped_network
+from claimdesk.text.language import model_input
+
+
+def tuned(model, name):
+    """The pretrained model in torch, with our differences added."""
+    parts = load_arrays(name)
+    for layer in {key.rpartition(".")[0] for key in parts}:
+        difference = torch.tensor(parts[f"{layer}.up"] @ parts[f"{layer}.down"])
+        model.base_model.get_submodule(layer).weight.data += difference
+    return model
 
 
 @pytest.mark.parametrize("key", SPECS)
@@ -19,8 +32,9 @@ def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
     tokenizer, model = (
         kind.from_pretrained(spec.model.folder()) for kind in (AutoTokenizer, AutoModel)
     )
+    tuned(model, spec.tuning)
     batch = tokenizer(
-        [spec.prefix + for_encoder(text) for text in texts], padding=True, return_tensors="pt"
+        [spec.prefix + model_input(text) for text in texts], padding=True, return_tensors="pt"
     )
     with torch.inference_mode():
         hidden = torch.stack(model(**batch, output_hidden_states=True).hidden_states[1:], dim=1)
@@ -32,8 +46,23 @@ def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
     # Centred, because any two raw e5 vectors are already alike.
     centre = expected.mean(axis=0)
     assert (unit(compiled - centre) * unit(expected - centre)).sum(axis=2).min() > 0.97
-    head = shipped_head(key)
-    assert np.abs(head.probabilities(compiled) - head.probabilities(expected)).mean() < 0.02
+    ours, theirs = (
+        sigmoid(shipped_network(key).logits(x)[:, WANTED]) for x in (compiled, expected)
+    )
+    assert np.abs(ours - theirs).mean() < 0.02
+
+
+@pytest.mark.parametrize("key", PAIR_SPECS)
+def test_the_compiled_verifier_agrees_with_torch(key):
+    spec, claim = PAIR_SPECS[key], "The ferry sank with 80 aboard."
+    pairs = [(post, claim) for post in ("Eighty were on the ferry when it sank", "It never sank")]
+    model = AutoModelForSequenceClassification.from_pretrained(spec.model.folder()).float()
+    tuned(model, spec.tuning)
+    encoder, rows = PairEncoder(spec), inference_rows(model.config.to_dict())
+    with torch.inference_mode():
+        ids = pair_ids(encoder.load().tokenizer, pairs)
+        expected = torch.cat([model(torch.tensor([row])).logits[:, rows] for row in ids]).numpy()
+    assert np.abs(encoder.encode(pairs)[:, :3] - expected).max() < 0.15 * np.ptp(expected)
 
 
 def test_the_graph_for_a_gpu_gives_the_same_vectors_unrounded(models, tmp_path):
@@ -49,7 +78,7 @@ def test_the_graph_for_a_gpu_gives_the_same_vectors_unrounded(models, tmp_path):
 
 
 def test_a_shallow_pass_gives_the_first_layers_of_a_deep_one(models):
-    encoder, depth = models.encoders["multilingual"], shipped_head("multilingual").depth
+    encoder, depth = models.encoders["multilingual"], 2
     texts = ["ارتفع سعر الخبز"]
     assert np.allclose(
         encoder.encode(texts, depth).layers, encoder.encode(texts).layers[:, :depth], atol=1e-5

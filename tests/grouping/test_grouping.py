@@ -28,8 +28,8 @@ def test_copies_and_rewordings_join_but_other_numbers_and_shared_topics_do_not(d
 
 def test_groups_do_not_depend_on_where_a_chunk_ends(models):
     whole, piecewise = (
-        Grouper(ShippedComparison()).assign(Reading(TEXTS, models.encoders)),
-        Grouper(ShippedComparison()),
+        Grouper(ShippedComparison(models.encoders)).assign(Reading(TEXTS, models.encoders)),
+        Grouper(ShippedComparison(models.encoders)),
     )
     assert [piecewise.assign(Reading([text], models.encoders))[0] for text in TEXTS] == whole
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from claimdesk.datasets.checkthat import Claim, Query
+from claimdesk.datasets.examples import Claim, Query
 from claimdesk.encoders.encoder import ENGLISH
 from claimdesk.lab.retrieval import triplets
 from claimdesk.lab.retrieval.search import searcher

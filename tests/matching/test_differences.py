@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk import FactCheck
-from claimdesk.matching.differences import differences
+from claimdesk.matching.differences import swaps
 from claimdesk.matching.highlights import highlights
 from claimdesk.text.mentions import mentions
 
@@ -31,12 +31,10 @@ def test_a_quantity_is_read_however_it_is_written(text, value):
         ("it sank in July", "it sank in Aug. 2020", "The dates differ: the post has July"),
         ("it sank near Ashby", "it sank near Tarnwick", "The names differ: the post has Ashby"),
         ("غرقت السفينة في تونس", "The ship sank in Libya", "has تونس, the fact-check Libya"),
-        ("the ferry didn't sink", "the ferry sinks", "Only the post has a negation"),
-        ("the ferry story is a hoax", "the ferry sank", "may be debunking"),
     ],
 )
 def test_each_kind_of_difference_is_named(post, claim, warning):
-    (found,) = differences(post, FactCheck(claim))
+    (found,) = swaps(post, FactCheck(claim))
     assert warning in found.warning
 
 
@@ -45,17 +43,16 @@ def test_each_kind_of_difference_is_named(post, claim, warning):
     [
         ("it sank with 8 aboard — Demo (@demo) May 3, 2019", "it sank with eight aboard in 2020"),
         ("غرقت السفينة بتونس في أيلول", "The ship sank in Tunisia in September"),
-        ("I don't like this: the ferry sank", "the ferry sank"),
     ],
 )
-def test_other_spellings_and_asides_are_no_difference(post, claim):
-    assert differences(post, FactCheck(claim)) == []
+def test_other_spellings_are_no_difference(post, claim):
+    assert swaps(post, FactCheck(claim)) == []
 
 
 def test_another_place_is_only_a_possible_match(sample):
     (result,) = sample[0].match(["A video shows sharks swimming in the flooded Tarnwick metro."])
     assert result.status == "possible"
-    assert "names differ" in result.best.warnings[0]
+    assert result.best.meaning.startswith("Differs: Tarnwick, not ")
 
 
 def test_highlights_mark_the_words_that_agree_and_differ():

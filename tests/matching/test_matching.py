@@ -8,6 +8,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from claimdesk import ClaimdeskError, Desk, FactCheck, Post, locations
 from claimdesk.arrays import largest
+from claimdesk.encoders.reading import Reading
 from claimdesk.matching import index, lexical
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.store.library import keyed
@@ -49,13 +50,16 @@ def test_matches_cross_between_arabic_and_english(sample, sample_batch):
     )
 
 
-def test_a_match_across_scripts_is_only_possible(desk):
+def test_across_scripts_the_claim_is_told_from_its_subject(desk):
     desk.add([FactCheck("Facebook is deleting likes from inactive accounts.")], "english")
-    posts = [
-        "فيسبوك يحذف الإعجابات من الحسابات غير النشطة",
-        "فيسبوك يحذف منشورات المستخدمين عن اللقاح",
-    ]
-    assert [result.status for result in desk.match(posts)] == ["possible"] * 2
+    same, other = desk.match(
+        [
+            "فيسبوك يحذف الإعجابات من الحسابات غير النشطة",
+            "فيسبوك يحذف منشورات المستخدمين عن اللقاح",
+        ]
+    )
+    assert (same.status, same.best.relation) == ("checked", "same")
+    assert other.best.relation in ("related", "variant")
 
 
 def test_small_talk_matches_nothing(sample_batch):
@@ -67,12 +71,12 @@ def test_small_talk_matches_nothing(sample_batch):
 def test_another_number_or_a_denial_is_flagged(sample_batch):
     fireworks = only(sample_batch, "fireworks")
     assert fireworks.status == "possible"
-    assert "has 9 million, the fact-check 2 million" in fireworks.best.warnings[0]
-    assert "debunking" in only(sample_batch, "hoax").best.warnings[0]
+    assert fireworks.best.meaning == "Differs: 9 million, not 2 million"
+    assert only(sample_batch, "hoax").best.relation == "denies"
 
 
 def test_a_few_words_are_never_marked_checked(sample):
-    assert sample[0].match(["onion peel diabetes"])[0].status == "possible"
+    assert sample[0].match(["onion peel diabetes"])[0].status != "checked"
 
 
 def test_one_claim_from_two_sources_is_one_match_that_says_they_disagree(desk):
@@ -94,9 +98,11 @@ def test_dates_choose_between_like_fact_checks_but_never_raise_the_best_score(de
         [FactCheck(c, i, date=d) for c, (i, d) in zip(claims, years.items(), strict=True)], "floods"
     )
     text = "The Orrin bridge is closed because of flooding"
-    undated, *dated = desk.match([Post(1, text), *(Post(2, text, date=d) for d in years.values())])
+    dated = desk.match([Post(1, text, date=day) for day in years.values()])
     assert [result.best.fact_check.id for result in dated] == list(years)
-    assert [result.best.score for result in dated] == pytest.approx([undated.best.score] * 2)
+    reading = Reading([text] * 3, desk.encoders, dates=[None, *years.values()])
+    scores = [hits[0].score for hits in desk.matcher().search(reading, 1)]
+    assert scores == pytest.approx([scores[0]] * 3)
     assert desk.match([f"{text} — Demo (@demo) March 2, 2019"])[0].best.fact_check.id == "old"
 
 
@@ -179,17 +185,15 @@ def test_a_large_librarys_shortlist_keeps_the_best_matches_of_the_whole_search(s
     entries = desk.library.entries() + [(keyed(c, "made"), detect_language(c.claim)) for c in made]
     monkeypatch.setattr(index, "SEARCHED_WHOLE", 100)
     monkeypatch.setattr(index, "_SHORTLIST", 40)
+    reading = Reading([post.text for post in posts], desk.encoders)
     short, whole = (
-        desk.using(matcher=ShippedMatcher(entries, desk.encoders, exact)).match(posts, top=3)
-        for exact in (False, True)
+        ShippedMatcher(entries, desk.encoders, exact).search(reading, 3) for exact in (False, True)
     )
     found = 0
     for ours, exact in zip(short, whole, strict=True):
-        assert ours.best.fact_check == exact.best.fact_check
-        assert ours.best.score == pytest.approx(exact.best.score, abs=1e-5)
-        found += len(
-            {m.fact_check.key for m in ours.matches} & {m.fact_check.key for m in exact.matches}
-        )
+        assert ours[0].claim == exact[0].claim
+        assert ours[0].score == pytest.approx(exact[0].score, abs=1e-5)
+        found += len({hit.claim for hit in ours} & {hit.claim for hit in exact})
     assert found >= 0.95 * 3 * len(whole)
 
 

@@ -26,3 +26,15 @@ def test_the_brief_escapes_posts_and_leaves_out_skipped_claims(workspace):
     assert "&lt;script&gt;alert(1)" in page
     assert "<script" not in page
     assert FOG not in page
+
+
+def test_only_a_repeat_is_a_debunked_claim_that_is_back(workspace):
+    workspace.desk.add([FactCheck(ONION, verdict="False", date="2020-01-01")], "ours")
+    denial = "No, boiled onion peel does not cure diabetes in ten days"
+    number = saved(workspace, [ONION, denial])
+    repeat, opposite = entry(workspace, number, "doctors"), entry(workspace, number, "does not")
+    assert ("Debunked, back" in repeat.badges, "Debunked, back" in opposite.badges) == (True, False)
+    page = workspace.brief(number).decode()
+    assert "Repeats a claim rated False" in page
+    assert "Says the opposite of a claim rated False" in page
+    assert "Health · Could do harm" in page

@@ -3,8 +3,8 @@ import pytest
 
 def test_claims_rank_above_small_talk_in_both_languages(models):
     claims = [
-        "Officials confirm that 340 people died of the new virus in a single day.",
-        "وزارة الصحة تعلن وفاة 340 شخصا بالفيروس الجديد خلال يوم واحد",
+        "The new vaccine killed 340 children in a single day and it is being covered up.",
+        "اللقاح الجديد قتل 340 طفلا في يوم واحد والحكومة تخفي ذلك",
     ]
     batch = models.rank(["Happy birthday, Gran!", "صباح الخير يا أصدقاء", *claims])
     assert {result.text for result in batch.results[:2]} == set(claims)

@@ -8,6 +8,7 @@ from support import claimdesk, records
 
 from claimdesk import FactCheck
 from claimdesk.queue.learning import Learning
+from claimdesk.ranking.ranker import ENCODER_OF
 
 EXPECTED = json.loads((RELEASED / "expected.json").read_bytes())
 RELEASED_MODELS = "6d63ae879067"
@@ -91,3 +92,15 @@ def test_a_read_only_released_desk_is_read_ranked_with_and_backed_up_unchanged(r
     }
     released.restore(tmp_path / "desk.zip")
     assert_whole(released)
+
+
+def test_a_released_refit_is_set_aside_with_a_message_until_it_is_discarded(released):
+    def warned():
+        return "is set aside" in claimdesk("rank", "-", stdin=b"Fares rose 18%.").stderr
+
+    assert warned()
+    assert {record["model"] for record in records("batches", "show", 1)} <= set(ENCODER_OF)
+    step = released.learning().discard_lapsed()
+    assert not warned()
+    released.decisions().undo(step)
+    assert list(Learning(released.decisions(), RELEASED_MODELS).in_use()) == EXPECTED["refits"]

@@ -15,6 +15,10 @@ from claimdesk.text.language import detect_language, is_right_to_left
         ("قیمت نان در یک ماه گذشته چهل درصد افزایش یافته است", "fa"),
         ("El ayuntamiento gastó doce millones en un estadio que nunca se construyó", "es"),
         ("Цената на хляба се повиши с четиридесет процента за един месец", "bg"),
+        ("La vacuna causa autismo", "es"),
+        ("Le vaccin rend stérile", "fr"),
+        ("el 7okoma hatelghi el emte7anat bokra ya gama3a", "ar"),
+        ("B2B sales of the A320 and PS5 rose in Q3", "en"),
         ("🏆 https://example.org/a", "und"),
     ],
 )

@@ -8,8 +8,13 @@ from support import needs_all_datasets, needs_datasets, records
 
 from claimdesk import locations
 from claimdesk.datasets import checkthat
+from claimdesk.datasets.holdout import test_texts as held_out_texts
+from claimdesk.datasets.pairs import graded_pairs, part_of
+from claimdesk.encoders.encoder import SPECS
+from claimdesk.encoders.pairs import PAIR_SPECS
 from claimdesk.ranking.head import Head
-from claimdesk.training import heads, matchers, rankers
+from claimdesk.store.results import SHIPPED_MODELS
+from claimdesk.training import heads, matchers, ranker_data, verifier_data
 
 
 def letters(text):
@@ -23,19 +28,19 @@ def published(measure):
 
 
 @needs_all_datasets
-def test_no_test_tweet_is_in_any_training_set():
-    tests = checkthat.english_2020("test") + checkthat.arabic_2021("test")
-    tests += [
-        t
-        for language in checkthat.LANGUAGES_2022
-        for t in checkthat.checkthat_2022(language, "test")
-    ]
-    queries = checkthat.queries_2020("test") + checkthat.test_queries_2021()
-    tweets = [tweet for name in rankers.PLANS for tweet in rankers.training_tweets(name)]
-    training = [*tweets, *rankers.debate_sentences(), *matchers.training_queries()]
-    assert len(training) > 20_000
-    assert not {t.id for t in tweets} & {t.id for t in tests}
-    assert not {letters(t.text) for t in training} & {letters(t.text) for t in [*tests, *queries]}
+def test_no_test_post_or_fact_check_is_in_any_training_set():
+    training = [*ranker_data.graded_examples(), *matchers.training_queries()]
+    for key in SPECS:
+        training += ranker_data.tuning_tweets(key) + ranker_data.later_tweets(key)
+    pairs = []
+    for key in PAIR_SPECS:
+        pairs += verifier_data.tuning_pairs(key) + verifier_data.calibration_pairs(key)
+    assert (len(training) > 40_000, len(pairs) > 8_000) == (True, True)
+    tested = {letters(text) for text in held_out_texts()} - {""}
+    assert not {letters(example.text) for example in training + pairs} & tested
+    checks = {pair.fact_check for pair in graded_pairs() if part_of(pair.fact_check) == "test"}
+    assert len(checks) > 300
+    assert not checks & {pair.fact_check for pair in pairs}
 
 
 @needs_datasets("checkthat2020-task1")
@@ -51,36 +56,35 @@ def test_the_command_line_reproduces_the_published_english_map():
 
 @needs_datasets("checkthat2020-task1")
 def test_evaluate_reproduces_published_figures():
-    names = ["english-2020", "warnings"]
+    names = ["english-2020-checkthat", "warnings"]
     measured = records("evaluate", "--only", *names)
     for name in names:
         values = {r["metric"]: r["value"] for r in measured if r["measure"] == name}
+        assert len(values) == 4
         assert values == pytest.approx(published(name), abs=0.04)
 
 
-def test_each_shipped_model_has_a_card():
-    for name in [
-        "grouping",
-        "matcher-english",
-        "matcher-multilingual",
-        *(f"ranker-{n}" for n in rankers.PLANS),
-    ]:
-        card = json.loads((locations.artifacts() / "models" / f"{name}.json").read_bytes())
-        assert all(card[part] for part in ("encoder", "terms", "calibration", "known_failures"))
+def test_each_shipped_model_has_a_card_that_names_its_data():
+    folder = locations.artifacts() / "models"
+    cards = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
+    covered = " ".join(card.get("encoder", "") for card in cards.values())
+    assert [name for name in SHIPPED_MODELS if name not in cards and name not in covered] == []
+    for name, card in cards.items():
+        assert card["terms"], name
+        assert card["known_failures"], name
+    assert cards["ranker-english"]["terms"]["graded"].startswith("Model-labelled")
 
 
 def test_a_head_learns_a_ring_and_survives_saving(tmp_path, monkeypatch):
     random = np.random.default_rng(0)
     hidden = random.normal(size=(600, 2))
-    layers = (hidden @ random.normal(size=(2, 768)) + random.normal(size=(600, 768)) / 10).astype(
+    layers = (hidden @ random.normal(size=(2, 4608)) + random.normal(size=(600, 4608)) / 10).astype(
         "f"
     )
     labels = (np.linalg.norm(hidden, axis=1) > 1.2).astype(int)
-    examples = heads.Examples(
-        layers.reshape(600, 2, 384), labels, np.zeros(600, bool), np.zeros(600)
-    )
+    examples = heads.Examples(layers.reshape(600, 12, 384), labels, np.zeros(600, bool))
     monkeypatch.setattr(locations, "artifacts", lambda: tmp_path)
-    heads.fit_head(heads.Recipe((1, 2), 1.0), examples[np.arange(400)]).save("ring")
+    heads.fit_head(heads.Recipe(1.0), examples[np.arange(400)]).save("ring")
     assert (
         average_precision_score(labels[400:], Head.load("ring").logits(examples.layers[400:]))
         > 0.95
@@ -89,7 +93,7 @@ def test_a_head_learns_a_ring_and_survives_saving(tmp_path, monkeypatch):
 
 def test_artifacts_are_small_and_hold_no_pickle():
     files = [path for path in locations.artifacts().rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 30_000_000
+    assert sum(path.stat().st_size for path in files) < 40_000_000
     assert {path.suffix for path in files} <= {".npz", ".json", ".csv", ".md"}
     for path in (path for path in files if path.suffix == ".npz"):
         with np.load(path, allow_pickle=False) as stored:

@@ -51,6 +51,11 @@ def open_workspace() -> "Workspace":
     return Workspace.open()
 
 
+def warn_of_lapsed_refit(workspace: "Workspace") -> None:
+    if workspace.store.database.path.exists() and (notice := workspace.learning().notice()):
+        say(f"Warning: {notice}")
+
+
 def saved_records(
     workspace: "Workspace", batch: int, brief: str | None
 ) -> Iterator[dict[str, Any]]:
@@ -59,6 +64,7 @@ def saved_records(
         workspace.work(batch, ProgressLine())
         saved, queue = workspace.store.batch(batch), workspace.queue(batch)
         page = workspace.brief(batch, queue) if brief else b""
+    warn_of_lapsed_refit(workspace)
     if saved.state != "done":
         say(f"Warning: it was {saved.state} after {len(queue.batch):,} of {saved.size:,} posts.")
     if brief:

@@ -76,14 +76,16 @@ def _shipped() -> Iterator[Finding]:
 def _encoders() -> Iterator[Finding]:
     from claimdesk.desk.desk import Desk
     from claimdesk.encoders.devices import gpu_session, wants_gpu
+    from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
 
     desk = Desk.open()
-    for key, encoder in desk.encoders.items():
-        files = [encoder.compiled(depth) for own, depth in desk.passes() if own is encoder]
-        intact = all(each.is_intact() for each in files)
-        problem = "is damaged" if all(each.exists() for each in files) else "is not compiled"
-        detail = f"{encoder.spec.model.source} {'is ready' if intact else problem}"
-        yield _finding(f"Encoder: {key}", intact, detail, "claimdesk setup")
+    models = {f"Encoder: {key}": encoder for key, encoder in desk.encoders.items()}
+    verifiers = {f"Verifier: {k.partition('-')[0]}": PairEncoder(s) for k, s in PAIR_SPECS.items()}
+    for part, model in {**models, **verifiers}.items():
+        intact = model.compiled().is_intact()
+        problem = "is damaged" if model.compiled().exists() else "is not compiled"
+        detail = f"{model.spec.model.source} {'is ready' if intact else problem}"
+        yield _finding(part, intact, detail, "claimdesk setup")
     graph = desk.encoders["english"].compiled().graph
     used = wants_gpu() and graph.is_file() and gpu_session(graph) is not None
     fix = "pip uninstall onnxruntime && pip install 'onnxruntime-gpu[cuda,cudnn]'"

@@ -10,7 +10,7 @@ from claimdesk.errors import DownloadError, InputError
 from claimdesk.formats.posts.reader import read_posts
 from claimdesk.formats.tables.columns import POSTS
 
-_WIDTHS = {"measure": 25, "metric": 33, "value": 5, "low": 5, "high": 5, "posts": 6}
+_WIDTHS = {"measure": 26, "metric": 44, "value": 5, "low": 5, "high": 5, "posts": 6}
 
 
 def register(commands: options.Commands) -> None:
@@ -43,9 +43,9 @@ def _own(arguments: argparse.Namespace) -> Iterator[dict[str, object]]:
 
 
 def _published(only: list[str] | None) -> Iterator[dict[str, object]]:
-    from claimdesk.evaluation.measures import MEASURES, measure
+    from claimdesk.training.published import FORMER_NAMES, MEASURES, measure
 
-    if unknown := set(only or ()) - set(MEASURES):
+    if unknown := set(only or ()) - {*MEASURES, *FORMER_NAMES}:
         raise InputError(f"There is no measure {min(unknown)}. Choose from: {', '.join(MEASURES)}.")
     for name in only or MEASURES:
         try:

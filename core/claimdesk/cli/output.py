@@ -69,7 +69,7 @@ def _shown(record: Record, name: str) -> str:
         return ", ".join(value)
     if nearest := nearest_match(record):
         return f"nearest: {nearest['claim']}"
-    return f"{value[0]['score']:.2f} {value[0]['claim']} [{value[0]['label']}]" if value else ""
+    return f"{value[0]['meaning']} · {value[0]['claim']}" if value else ""
 
 
 def _write_table(records: Iterable[Record], file: IO[bytes], widths: Widths) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from claimdesk.cli import options
 from claimdesk.cli.archives import triage_archive
-from claimdesk.cli.batches import open_workspace, saved_records
+from claimdesk.cli.batches import open_workspace, saved_records, warn_of_lapsed_refit
 from claimdesk.cli.output import check_destination, output_format, write
 from claimdesk.cli.terminal import ProgressLine, say, tell
 from claimdesk.files.containers import source_name
@@ -26,13 +26,17 @@ _COMMANDS = {
     "preview": ("show what was understood, with no model loaded", {"row": 6, "id": 19, "text": 0}),
     "rank": (
         "order posts by check-worthiness",
-        {"rank": 5, "score": 5, "language": 8, "row": 6, "text": 0},
+        {"rank": 5, "score": 5, "language": 8, "row": 6, "text": 0, "reasons": 0},
     ),
     "match": ("find each post's fact-checks", {"row": 6, "status": 8, "text": 0, "matches": 0}),
     "triage": (
         "rank, match and group",
         {"rank": 5, "score": 5, "status": 8, "text": 0, "matches": 0},
     ),
+}
+_MODELS = {
+    "rank": "“shipped” (with no refit), “checkthat” (for benchmarks), or a lab run such as Run-1",
+    "match": "“shipped”, or a lab run such as Run-1",
 }
 
 
@@ -46,10 +50,8 @@ def register(commands: options.Commands) -> None:
             parser.add_argument(
                 "--top", type=options.positive, default=5, help="matches per post (default: 5)"
             )
-        if name in ("rank", "match"):
-            parser.add_argument(
-                "--model", metavar="RUN", help="“shipped”, or a lab run such as Run-1"
-            )
+        if name in _MODELS:
+            parser.add_argument("--model", metavar="RUN", help=_MODELS[name])
         if name == "triage":
             parser.add_argument("--save", action="store_true", help="keep it as a saved batch")
             parser.add_argument("--name", help="for the saved batch (default: the file's name)")
@@ -108,8 +110,15 @@ def _saved(
 def _desk(arguments: argparse.Namespace) -> "Desk":
     workspace = open_workspace()
     desk, model = workspace.desk, getattr(arguments, "model", None)
-    if model in (None, "shipped"):
-        return desk if model else workspace.refitted_desk()
+    if model == "shipped" or (model is None and arguments.command == "match"):
+        return desk
+    if model is None:
+        warn_of_lapsed_refit(workspace)
+        return workspace.refitted_desk()
+    if model == "checkthat" and arguments.command == "rank":
+        from claimdesk.ranking.ranker import CheckThatRanker
+
+        return desk.using(ranker=CheckThatRanker())
     from claimdesk.lab.trained import RunMatcher, RunRanker
 
     if arguments.command == "rank":

@@ -9,7 +9,7 @@ from claimdesk.cli.output import output_format, write
 from claimdesk.cli.terminal import ProgressLine, say
 from claimdesk.errors import StoreError
 
-_WIDTHS = {"part": 21, "state": 8, "detail": 0}
+_WIDTHS = {"part": 22, "state": 8, "detail": 0}
 
 
 def register(commands: options.Commands) -> None:

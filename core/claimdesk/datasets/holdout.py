@@ -1,34 +1,71 @@
-"""Keeping test tweets out of training. The public sets overlap, across years and tasks."""
+"""Keeping test posts out of training. The public sets overlap, across years and tasks."""
 
+import hashlib
 from collections.abc import Iterable
 from functools import cache
 from typing import TypeVar
 
-from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Query, Tweet
-from claimdesk.text.cleaning import wording
+from claimdesk.datasets import checkthat, social
+from claimdesk.datasets.examples import Graded, Pair, Query, Tweet
+from claimdesk.datasets.reading import content, named_rows, own_rows
+from claimdesk.text.cleaning import MENTION, without_byline, without_retweet_prefix, wording, words
 
-Example = TypeVar("Example", Tweet, Query)
+Example = TypeVar("Example", Tweet, Query, Graded, Pair)
+
+# Some sets cut their posts short, so posts are told apart by their openings.
+_LETTERS = 80
+
+
+def opening(text: str) -> str:
+    """The same for one post in two sets, whether or not they kept its handles, links and end."""
+    body = MENTION.sub(" ", without_retweet_prefix(without_byline(text)))
+    return "".join(words(body))[:_LETTERS]
+
+
+def digest(text: str) -> str:
+    """What a label is kept under, as the text is someone else's."""
+    return hashlib.sha256(opening(text).encode()).hexdigest()[:12]
+
+
+def _test_tweets() -> list[Tweet]:
+    tweets = checkthat.english_2020("test") + checkthat.arabic_2021("test")
+    for language in checkthat.LANGUAGES_2022:
+        tweets += checkthat.checkthat_2022(language, "test")
+    return tweets + checkthat.english_2023("test")
+
+
+def test_texts() -> list[str]:
+    """Every post of every test set."""
+    queries = checkthat.queries_2020("test") + checkthat.test_queries_2021()
+    queries += checkthat.arabic_queries("test") + social.kazemi_queries("test")
+    texts = [tweet.text for tweet in _test_tweets()] + [query.text for query in queries]
+    for language in checkthat.LANGUAGES_2025["dev"]:
+        texts += [post for post, _ in checkthat.normalised_2025(language, "dev")]
+    graded = named_rows(content("graded/posts.csv"))
+    texts += [row["text"] for row in graded if row["split"] == "test"]
+    texts += [row["text"] for row in own_rows("evaluation/plain-posts.csv")]
+    texts += [row["post"] for row in own_rows("evaluation/near-misses.csv")]
+    return texts + social.x_claim("test") + checkthat.debate_test_lines()
 
 
 @cache
 def _held_out() -> tuple[frozenset[str], frozenset[str]]:
-    tweets = checkthat.english_2020("test") + checkthat.arabic_2021("test")
-    for language in checkthat.LANGUAGES_2022:
-        tweets += checkthat.checkthat_2022(language, "test")
-    queries = checkthat.queries_2020("test") + checkthat.test_queries_2021()
-    texts = [tweet.text for tweet in tweets] + [query.text for query in queries]
-    return frozenset(tweet.id for tweet in tweets), frozenset(map(wording, texts))
+    return frozenset(tweet.id for tweet in _test_tweets()), frozenset(map(opening, test_texts()))
+
+
+def is_test(text: str) -> bool:
+    return opening(text) in _held_out()[1]
 
 
 def trainable(examples: Iterable[Example]) -> list[Example]:
-    """The examples that equal no test tweet, by id or by wording, each wording once."""
-    ids, wordings = _held_out()
-    kept: dict[str, Example] = {}
+    """The examples that equal no test post, by id or by wording, each once."""
+    kept: dict[tuple[str, str], Example] = {}
     for example in examples:
-        key = wording(example.text)
-        if example.id not in ids and key not in wordings:
-            kept.setdefault(key, example)
+        if isinstance(example, Tweet) and example.id in _held_out()[0]:
+            continue
+        if not is_test(example.text):
+            claim = example.claim if isinstance(example, Pair) else ""
+            kept.setdefault((wording(example.text), claim), example)
     return list(kept.values())
 
 

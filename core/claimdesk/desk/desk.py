@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Self
 from claimdesk import locations
 from claimdesk.desk.pipeline import Pipeline, check_top, chunks_of, comparison
 from claimdesk.encoders.encoder import SPECS, Encoder
+from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
 from claimdesk.errors import StoreError
 from claimdesk.grouping.grouper import Grouper
+from claimdesk.grouping.translations import Translations
 from claimdesk.matching.protocol import Matcher
 from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import Ranker, ShippedRanker, ranking_depths
+from claimdesk.ranking.ranker import CheckThatRanker, Ranker, ShippedRanker
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
 from claimdesk.results import KEPT_MATCHES, Batch, Match, Result
@@ -54,10 +56,6 @@ class Added:
         return " ".join(parts)
 
 
-def _grouper() -> Grouper:
-    return Grouper(comparison())
-
-
 class Desk:
     """Ranks posts and matches them against a library. Models load when first needed."""
 
@@ -91,16 +89,17 @@ class Desk:
         """Download and compile the models now. After this, no network is needed."""
         for encoder, depth in self.passes():
             encoder.prepare(depth, progress)
+        for spec in PAIR_SPECS.values():
+            PairEncoder(spec).prepare(progress=progress)
 
     @property
     def full_depths(self) -> dict[str, int]:
-        """Every layer of each encoder, which matching and grouping need."""
+        """Every layer of each encoder, which ranking, matching and grouping need."""
         return {key: encoder.spec.depth for key, encoder in self.encoders.items()}
 
     def passes(self) -> list[tuple[Encoder, int]]:
-        """Each encoder with each depth at which it runs."""
-        depths = sorted({*ranking_depths(), *self.full_depths.items()})
-        return [(self.encoders[key], depth) for key, depth in depths]
+        """Each encoder with the depth at which it runs."""
+        return [(self.encoders[key], depth) for key, depth in self.full_depths.items()]
 
     def rank(self, posts: Iterable[Post | str], progress: Progress = silent) -> Batch:
         return Batch.of(self.stream(posts, top=None, progress=progress))
@@ -147,9 +146,13 @@ class Desk:
             self._depths(score, top is not None),
             self.ranker if score else None,
             self.matcher if top else None,
-            _grouper if group else None,
+            self._grouper if group else None,
             top or 0,
         )
+
+    def _grouper(self) -> Grouper:
+        compared = comparison(self.encoders)
+        return Grouper(compared, Translations(compared, self.encoders))
 
     @property
     def is_as_shipped(self) -> bool:
@@ -160,8 +163,8 @@ class Desk:
         """How many of each encoder's layers will be needed. A lab's run may need none."""
         if match and (score or (not self._own_matcher and len(self.library))):
             return self.full_depths
-        if score and isinstance(self.ranker, ShippedRanker | RefittedRanker):
-            return dict(ranking_depths())
+        if score and isinstance(self.ranker, ShippedRanker | RefittedRanker | CheckThatRanker):
+            return self.full_depths
         return {}
 
     def matcher(self) -> Matcher:

@@ -1,7 +1,7 @@
 """Posts to results, whether they are in memory, in a saved batch or on a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Protocol
@@ -9,10 +9,10 @@ from typing import Protocol
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.errors import InputError
-from claimdesk.grouping.grouper import Comparison
+from claimdesk.grouping.protocol import Comparison, Membership
 from claimdesk.matching.protocol import Matcher
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import Ranker
+from claimdesk.ranking.ranker import Description, Ranker, describe, given_reasons
 from claimdesk.records import Post
 from claimdesk.results import KEPT_MATCHES, Result, deciding_first
 
@@ -23,15 +23,15 @@ Chunk = tuple[Sequence[Post], Reading]
 
 
 class Grouping(Protocol):
-    def assign(self, reading: Reading) -> Sequence[str]:
-        """Each post's group."""
+    def assign(self, reading: Reading, flagged: Collection[int]) -> Sequence[Membership]:
+        """Each post's group and story. `flagged` holds the check-worthy rows."""
 
 
-def comparison() -> Comparison:
+def comparison(encoders: Mapping[str, Encoder]) -> Comparison:
     # Imported late, as ranking alone need not wait for scikit-learn.
     from claimdesk.matching.comparison import ShippedComparison
 
-    return ShippedComparison()
+    return ShippedComparison(encoders)
 
 
 def check_top(top: int) -> None:
@@ -78,20 +78,37 @@ class Pipeline:
             yield self._results(posts, reading), reading
 
     def _results(self, posts: Sequence[Post], reading: Reading) -> list[Result]:
-        ranker, matcher, grouping = self.ranker, self._matcher, self._grouping
+        matcher, grouping = self._matcher, self._grouping
         matches = matcher.match(reading, self.top) if matcher else None
-        scores = ranker.score(reading).round(6).tolist() if ranker else []
-        groups = grouping.assign(reading) if grouping else None
+        results = [Result(*pair) for pair in zip(posts, reading.languages, strict=True)]
+        if self.ranker:
+            results = list(self._scored(results, self.ranker, reading))
+        flagged = [row for row, result in enumerate(results) if result.check_worthy]
+        groups = grouping.assign(reading, flagged) if grouping else None
         return [
-            Result(
-                post,
-                language,
-                score=scores[row] if ranker else None,
-                check_worthy=scores[row] >= ranker.threshold(language) if ranker else None,
-                model=ranker.model(language) if ranker else None,
+            replace(
+                result,
                 matches=deciding_first(matches[row]) if matches else None,
-                group=groups[row] if groups else None,
+                group=groups[row].group if groups else None,
+                story=groups[row].story if groups else None,
                 truncated=row in reading.truncated,
             )
-            for row, (post, language) in enumerate(zip(posts, reading.languages, strict=True))
+            for row, result in enumerate(results)
         ]
+
+    def _scored(
+        self, results: Sequence[Result], ranker: Ranker, reading: Reading
+    ) -> Iterator[Result]:
+        scores = ranker.score(reading).round(6).tolist()
+        # For a ranker that needs no encoder, none is run just to name subjects.
+        described = describe(reading) if self.depths else [Description()] * len(results)
+        for result, score, description in zip(results, scores, described, strict=True):
+            flagged = score >= ranker.threshold(result.language)
+            yield replace(
+                result,
+                score=score,
+                check_worthy=flagged,
+                model=ranker.model(result.language),
+                subject=description.subject,
+                reasons=given_reasons(description.reasons, flagged),
+            )

@@ -4,8 +4,9 @@ One worker at a time places posts, and holds no transaction while it works them 
 analysts go on deciding. If one of them merges or splits meanwhile, the chunk is placed again.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,12 @@ from claimdesk.desk.pipeline import comparison
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.encoders.reading import Reading
 from claimdesk.grouping.grouper import CROWD, Grouper, grouping_vectors
+from claimdesk.grouping.protocol import Comparison, Earlier, Membership
+from claimdesk.grouping.translations import Translations
 from claimdesk.grouping.vectors import Bytes, Vectors
 from claimdesk.progress import Progress
 from claimdesk.results import group_key
-from claimdesk.store import groups
+from claimdesk.store import groups, stories
 from claimdesk.store import results as stored
 from claimdesk.store.batches import digest_of
 from claimdesk.store.database import Database, Transaction
@@ -62,9 +65,7 @@ class SpeakerIndex:
         self._era: tuple[int, str] | None = None
         self._loaded: dict[str, _Loaded] = {}
 
-    def near(
-        self, db: Transaction, encoder: str, vectors: Bytes
-    ) -> list[tuple[str, str, str, Bytes]]:
+    def near(self, db: Transaction, encoder: str, vectors: Bytes) -> list[Earlier]:
         """All the speakers of the groups that are nearest to any of the vectors, oldest first."""
         loaded = self._caught_up(db, encoder)
         while True:
@@ -73,7 +74,7 @@ class SpeakerIndex:
             found = groups.fellow_speakers(db, loaded.numbers[rows].tolist())
             gone = rows[~np.isin(loaded.numbers[rows], list(found))]
             if not len(gone):
-                return [found[number] for number in sorted(found) if found[number][2] == encoder]
+                return [each for _, each in sorted(found.items()) if each.encoder == encoder]
             loaded.vectors.blank(gone)
             loaded.numbers[gone] = _GONE
 
@@ -103,30 +104,44 @@ class Recall:
     def _models(self) -> str:
         return stored.models_of(self.encoders)
 
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return comparison(self.encoders)
+
+    @cached_property
+    def _translations(self) -> Translations:
+        return Translations(self._comparison, self.encoders)
+
     def _turn(self) -> FileLock:
         return FileLock(lock_path(self.database, "groups"))
 
-    def assign(self, reading: Reading) -> list[str]:
+    def assign(self, reading: Reading, flagged: Collection[int] = ()) -> list[Membership]:
         """Each post's group. One that has none yet is placed, and stored."""
         digests = [digest_of(text) for text in reading.texts]
         while True:
             with self.database.reading() as db:
                 placed = groups.groups_by_digest(db, digests)
                 if stored.still_held(db, digests) <= placed.keys():
-                    return [placed.get(digest, "") for digest in digests]
-            vectors = grouping_vectors(reading, comparison())
+                    story_of = stories.stories_of(db, placed.values())
+                    own = (placed.get(digest, "") for digest in digests)
+                    return [Membership(group, story_of.get(group, group)) for group in own]
+            vectors = grouping_vectors(reading, self._comparison)
             with self.database.writing() as db:
                 copied = groups.groups_by_wording(db, map(group_key, reading.texts))
                 groups.keep_live(db, set(copied.values()), groups.today())
             self.renew()
             with self._turn():
-                self._place(reading, digests, vectors)
+                self._place(reading, digests, vectors, flagged)
 
     def _place(
-        self, reading: Reading, digests: Sequence[str], vectors: Mapping[int, tuple[str, Bytes]]
+        self,
+        reading: Reading,
+        digests: Sequence[str],
+        vectors: Mapping[int, tuple[str, Bytes]],
+        flagged: Collection[int],
     ) -> None:
         """It stores nothing if the groups were changed meanwhile."""
-        grouper = Grouper(comparison())
+        grouper = Grouper(self._comparison, self._translations)
         wordings = [group_key(text) for text in reading.texts]
         with self.database.reading() as db:
             if groups.count_stale(db, self._models):
@@ -139,7 +154,7 @@ class Recall:
             for encoder, rows in reading.rows_by_encoder().items():
                 if new := [vectors[r][1] for r in rows if wordings[r] not in grouper.by_wording]:
                     grouper.remember(self.index.near(db, encoder, np.stack(new)))
-        placements = grouper.place(reading, vectors)
+        placements = grouper.place(reading, vectors, flagged)
         with self.database.writing() as db:
             if groups.regroupings(db) != era:
                 return
@@ -152,6 +167,7 @@ class Recall:
             ]
             members = [(digests[row], placements[row]) for row in rows]
             groups.add_members(db, members, speakers, self._models, groups.today())
+            stories.add_links(db, (placement for _, placement in members))
 
     def renew(self) -> None:
         """Choose and encode the speakers that are missing or from other models, decided first.
@@ -179,7 +195,7 @@ class Recall:
             self.before_decided(members)
         reading = Reading([member.text for member in members], self.encoders, self.progress)
         lend_vectors(self.database, reading, self.encoders)
-        vectors = grouping_vectors(reading, comparison())
+        vectors = grouping_vectors(reading, self._comparison)
         speakers = [Speaker(m.group, m.digest, *vectors[row]) for row, m in enumerate(members)]
         with self.database.writing() as db:
             if groups.regroupings(db) == era:

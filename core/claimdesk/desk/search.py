@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from claimdesk.desk.catalogue import Catalogue, has_phrase, phrases_in, searched_text
 from claimdesk.desk.desk import Desk
+from claimdesk.encoders.reading import Reading
 from claimdesk.errors import InputError
 from claimdesk.files import limits
 from claimdesk.records import FactCheck
@@ -29,8 +30,15 @@ _MOST_BY_MEANING = 200
 
 def scored_by_meaning(desk: Desk, query: str) -> list[tuple[FactCheck, float]]:
     """The nearest fact-checks, best first, each with the search's score from 0 to 1."""
-    matches = desk.match([query], _MOST_BY_MEANING)[0].matches or ()
-    return [(check, match.score) for match in matches for check in (match.fact_check, *match.also)]
+    from claimdesk.matching.matcher import ShippedMatcher
+
+    matcher, reading = desk.matcher(), Reading([query], desk.encoders)
+    if not isinstance(matcher, ShippedMatcher):
+        (matches,) = matcher.match(reading, _MOST_BY_MEANING)
+        return [(check, m.score) for m in matches for check in (m.fact_check, *m.also)]
+    # A query names a subject and makes no claim, so the verifier has nothing to judge.
+    (hits,) = matcher.search(reading, _MOST_BY_MEANING)
+    return [(check, hit.score) for hit in hits for check in hit.claim.checks]
 
 
 @lru_cache(maxsize=4096)

@@ -20,6 +20,7 @@ from claimdesk.sources.collections import COLLECTIONS
 from claimdesk.sources.publishers import FeedPublishers
 from claimdesk.store.batches import SavedBatch
 from claimdesk.store.library import Library
+from claimdesk.store.stories import Relative
 
 __all__ = [
     "BADGES",
@@ -31,6 +32,7 @@ __all__ = [
     "Entry",
     "Proposal",
     "Queue",
+    "Relative",
     "Report",
     "SavedBatch",
     "Weights",

@@ -27,7 +27,7 @@ from claimdesk.queue.sightings import sightings_of
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
 from claimdesk.results import Batch
-from claimdesk.store import groups
+from claimdesk.store import groups, stories
 from claimdesk.store import results as stored
 from claimdesk.store.backup import back_up
 from claimdesk.store.batches import SavedBatch, Store
@@ -37,6 +37,7 @@ from claimdesk.store.deleting import sweep
 from claimdesk.store.health import Trouble, troubles
 from claimdesk.store.restore import restore
 from claimdesk.store.schema import MIGRATIONS
+from claimdesk.store.stories import Relative
 
 _UPKEEP = 0
 """The job that belongs to no batch."""
@@ -177,6 +178,11 @@ class Workspace:
                 sightings = sightings_of(groups.sightings(db, batch), batch)
             queue = Queue.of(results, sightings, checks)
             return queue.decided(self.decisions().facts()) if decided else queue
+
+    def story(self, group: str) -> list[Relative]:
+        """The claims, in any batch, that vary, deny or translate this one."""
+        with self.store.database.reading() as db:
+            return stories.relatives(db, group)
 
     def brief(
         self, batch: int, queue: Queue | None = None, weights: Weights | None = None

@@ -1,6 +1,7 @@
 """Turning a pretrained model into the files that the encoder runs, once, in the cache."""
 
 import json
+import re
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -10,9 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from claimdesk.arrays import Floats
 from claimdesk.encoders.hub import Pretrained
 from claimdesk.errors import ModelError
 from claimdesk.files.atomic import replacing
+from claimdesk.models import load_arrays
 
 
 @dataclass(frozen=True)
@@ -68,37 +71,58 @@ def _writing(path: Path) -> Iterator[Path]:
         checksum.write_bytes(_checksum(scratch))
 
 
-def compile_model(model: Pretrained, width: int, target: Compiled) -> None:
-    from safetensors import SafetensorError
+def pretrained_weights(folder: Path) -> dict[str, Floats]:
+    """Under BERT's names, whichever kind of model it is."""
     from safetensors.numpy import load_file
 
+    return {
+        re.sub(r"^(?:de)?berta?\.|_proj", "", name): array.astype(np.float32, copy=False)
+        for name, array in load_file(folder / "model.safetensors").items()
+    }
+
+
+def tuned(weights: dict[str, Floats], tuning: str) -> dict[str, Floats]:
+    """The pretrained weights, plus the low-rank difference that we trained."""
+    difference, changed = load_arrays(tuning), dict(weights)
+    for name in {name.rpartition(".")[0] for name in difference}:
+        gain = difference[f"{name}.up"] @ difference[f"{name}.down"]
+        changed[f"{name}.weight"] = weights[f"{name}.weight"] + gain
+    return changed
+
+
+def compile_model(
+    model: Pretrained, width: int, target: Compiled, tuning: str | None = None, kind: str = "bert"
+) -> None:
+    """`tuning` names our difference in `artifacts/models`. `kind` is the model's architecture."""
+    from safetensors import SafetensorError
+
     from claimdesk.encoders.graph import build_graph
+    from claimdesk.encoders.pair_graph import build_pair_graph
 
     source = model.folder()
     try:
         config = json.loads((source / "config.json").read_text(encoding="utf-8"))
-        stored = load_file(source / "model.safetensors")
+        weights = pretrained_weights(source)
     except (ValueError, SafetensorError) as error:
         raise ModelError(
             f"The model in {source} is damaged ({error}). Delete that folder and try again."
         ) from error
     if (
-        (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu")
+        (config.get("model_type"), config.get("hidden_act")) != (kind, "gelu")
         or config["hidden_size"] != width
         or config["num_hidden_layers"] < target.depth
     ):
         raise ModelError(
-            f"{model.source} is not a BERT model of width {width} with {target.depth} layers or "
+            f"{model.source} is not a {kind} model of width {width} with {target.depth} layers or "
             f"more. Unset {model.setting}, or point it at a copy of {model.name}."
         )
-    weights = {
-        name.removeprefix("bert."): array.astype(np.float32, copy=False)
-        for name, array in stored.items()
-    }
+    if tuning:
+        weights = tuned(weights, tuning)
+    build = {"bert": build_graph, "deberta-v2": build_pair_graph}[kind]
     with _writing(target.tokenizer) as scratch:
         shutil.copyfile(source / "tokenizer.json", scratch)
     # Kept outside the graph and memory-mapped: most of a multilingual table is never read.
     with _writing(target.words) as scratch:
         np.save(scratch, weights["embeddings.word_embeddings.weight"].astype(np.float16))
     with _writing(target.graph) as scratch:
-        scratch.write_bytes(build_graph(weights, config, target.depth, target.int8))
+        scratch.write_bytes(build(weights, config, target.depth, target.int8))

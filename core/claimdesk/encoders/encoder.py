@@ -2,11 +2,8 @@
 
 import hashlib
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -15,17 +12,17 @@ from claimdesk.arrays import Floats
 from claimdesk.encoders.compiling import Compiled, compile_model
 from claimdesk.encoders.devices import cores, cpu_session, gpu_session, wants_gpu
 from claimdesk.encoders.hub import Pretrained
+from claimdesk.encoders.runtime import Runtime
 from claimdesk.encoders.tokens import Tokens, shortened
+from claimdesk.models import model_digest
 from claimdesk.progress import Progress, silent
-from claimdesk.text.cleaning import for_encoder
+from claimdesk.text.language import model_input
 
 MAX_TOKENS = 192
 # Far more than MAX_TOKENS can hold; it spares the tokenizer the rest of a very long post.
 _MAX_CHARACTERS = 4000
-# A batch this small stays in a core's own cache.
-_BATCH_TOKENS = 256
 # Raise this when the graph or the cleaning changes, so that cached vectors are made again.
-_RECIPE = 1
+_RECIPE = 2
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,9 @@ class EncoderSpec:
     prefix: str = ""
     depth: int = 12
     width: int = 384
+    tuning: str | None = None
+    """Our difference from the pretrained weights, in `artifacts/models`."""
+    kind: str = "bert"
 
 
 ENGLISH = EncoderSpec(
@@ -45,6 +45,7 @@ ENGLISH = EncoderSpec(
         "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     ),
     prefix="query: ",
+    tuning="tuning-english",
 )
 MULTILINGUAL = EncoderSpec(
     "multilingual",
@@ -53,6 +54,7 @@ MULTILINGUAL = EncoderSpec(
         "CLAIMDESK_MULTILINGUAL_MODEL",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ),
+    tuning="tuning-multilingual",
 )
 SPECS = {spec.key: spec for spec in (ENGLISH, MULTILINGUAL)}
 
@@ -65,26 +67,22 @@ class Encoded:
     """Whether only the start of the text was read."""
 
 
-@dataclass(frozen=True)
-class _Runtime:
-    tokenizer: Tokens
-    words: Floats
-    session: Any
-
-
-class Encoder:
+class CompiledModel:
     """Loads its model on first use, and downloads and compiles it if the cache lacks it."""
 
     def __init__(self, spec: EncoderSpec, threads: int | None = None) -> None:
         self.spec = spec
-        self._threads = threads or cores()
-        self._runtimes: dict[int, _Runtime] = {}
+        self.threads = threads or cores()
+        self._runtimes: dict[int, Runtime] = {}
         self._loading = threading.Lock()
 
     @property
     def fingerprint(self) -> str:
         """Differs between encoders whose vectors must not be mixed."""
-        recipe = f"{self.spec.model.source}|{self.spec.prefix}|{MAX_TOKENS}|{_RECIPE}"
+        model, tuning = self.spec.model, self.spec.tuning and model_digest(self.spec.tuning)
+        recipe = (
+            f"{model.source}|{model.revision}|{tuning}|{self.spec.prefix}|{MAX_TOKENS}|{_RECIPE}"
+        )
         return f"{self.spec.key}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
 
     def compiled(self, depth: int | None = None, int8: bool = True) -> Compiled:
@@ -100,35 +98,36 @@ class Encoder:
             why = "its files were damaged" if files.exists() else "first use only"
             task = f"Preparing {self.spec.model.source} ({why})"
             progress(task, 0, 1)
-            compile_model(self.spec.model, self.spec.width, files)
+            compile_model(self.spec.model, self.spec.width, files, self.spec.tuning, self.spec.kind)
             progress(task, 1, 1)
         return files
 
-    def load(self, depth: int | None = None, progress: Progress = silent) -> _Runtime:
+    def load(self, depth: int | None = None, progress: Progress = silent) -> Runtime:
         depth = depth or self.spec.depth
         with self._loading:
             if depth not in self._runtimes:
                 self._runtimes[depth] = self._open(depth, progress)
             return self._runtimes[depth]
 
-    def _open(self, depth: int, progress: Progress) -> _Runtime:
+    def _open(self, depth: int, progress: Progress) -> Runtime:
         files, session = self._intact(self.compiled(depth), progress), None
         if wants_gpu():
             session = gpu_session(self._intact(self.compiled(depth, int8=False), progress).graph)
         session = session or cpu_session(files.graph)
         for loaded in self._runtimes.values():
-            return _Runtime(loaded.tokenizer, loaded.words, session)
-        return _Runtime(Tokens(files.tokenizer), np.load(files.words, mmap_mode="r"), session)
+            return Runtime(loaded.tokenizer, loaded.words, session)
+        return Runtime(Tokens(files.tokenizer), np.load(files.words, mmap_mode="r"), session)
 
+
+class Encoder(CompiledModel):
     def encode(self, texts: Sequence[str], depth: int | None = None) -> Encoded:
         """Run the first `depth` layers. A text's vectors do not depend on the other texts."""
         return self.start(texts, depth)()
 
     def start(self, texts: Sequence[str], depth: int | None = None) -> Callable[[], Encoded]:
         """`encode` in the background. The function that it returns waits for the result."""
-        depth = depth or self.spec.depth
         runtime = self.load(depth)
-        cleaned = [for_encoder(text) for text in texts]
+        cleaned = [model_input(text) for text in texts]
         distinct = {text: row for row, text in enumerate(dict.fromkeys(cleaned))}
         whole = runtime.tokenizer.ids(
             [self.spec.prefix + text[:_MAX_CHARACTERS] for text in distinct]
@@ -138,31 +137,5 @@ class Encoder:
             len(whole[distinct[text]]) > MAX_TOKENS or len(text) > _MAX_CHARACTERS
             for text in cleaned
         ]
-        layers = np.empty((len(ids), depth, self.spec.width), dtype=np.float32)
-
-        def run(rows: list[int]) -> None:
-            words = runtime.words[np.array([ids[row] for row in rows])].astype(np.float32)
-            layers[rows] = runtime.session.run(None, {"words": words})[0]
-
-        pool = ThreadPoolExecutor(self._threads)
-        batches = [pool.submit(run, rows) for rows in _batches_of_equal_length(ids)]
-        pool.shutdown(wait=False)
-
-        def finish() -> Encoded:
-            for batch in batches:
-                batch.result()
-            return Encoded(layers[[distinct[text] for text in cleaned]], truncated)
-
-        return finish
-
-
-def _batches_of_equal_length(ids: list[list[int]]) -> list[list[int]]:
-    """Row numbers, longest texts first. Equal lengths need no padding and no mask."""
-    by_length = defaultdict(list)
-    for row, tokens in enumerate(ids):
-        by_length[len(tokens)].append(row)
-    batches = []
-    for length, rows in sorted(by_length.items(), reverse=True):
-        size = max(1, _BATCH_TOKENS // length)
-        batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-    return batches
+        wait = runtime.start(ids, self.threads)
+        return lambda: Encoded(wait()[[distinct[text] for text in cleaned]], truncated)

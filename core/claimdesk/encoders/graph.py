@@ -18,8 +18,11 @@ _CONTRIB = "com.microsoft"
 _WEIGHT_LEVELS = 63
 
 
-class _Builder:
-    def __init__(self, weights: Mapping[str, Floats], config: Mapping[str, Any]) -> None:
+class Builder:
+    def __init__(
+        self, weights: Mapping[str, Floats], config: Mapping[str, Any], int8: bool
+    ) -> None:
+        self.int8 = int8
         self.weights = weights
         self.config = config
         self.nodes: list[NodeProto] = []
@@ -36,6 +39,8 @@ class _Builder:
         return output
 
     def multiply(self, tokens: str, weight: Floats) -> str:
+        if not self.int8:
+            return self.node("MatMul", tokens, self.constant(weight.T))
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _WEIGHT_LEVELS
         levels = self.constant(np.round(weight.T / scale).astype(np.int8))
         step, zero = self.constant(np.float32(1 / 127)), self.constant(np.uint8(128))
@@ -54,27 +59,45 @@ class _Builder:
         biased = self.node("Add", projected, self.constant(self.weights[f"{name}.dense.bias"]))
         return self.normalise(self.node("Add", biased, residual), f"{name}.LayerNorm")
 
-    def attend(self, tokens: str, name: str) -> str:
-        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
-        weight = np.concatenate([self.weights[f"{part}.weight"] for part in parts])
-        bias = self.constant(np.concatenate([self.weights[f"{part}.bias"] for part in parts]))
-        joined = self.multiply(tokens, weight)
-        self.nodes.append(helper.make_node("Split", [joined], parts, axis=-1))
-        heads = self.config["num_attention_heads"]
-        return self.node("MultiHeadAttention", *parts, bias, num_heads=heads, domain=_CONTRIB)
+    def project_for_attention(self, tokens: str, layer: int) -> tuple[str, str, str, Floats]:
+        """The queries, keys and values, and the bias that they still lack."""
+        names = [f"encoder.layer.{layer}.attention.self.{p}" for p in ("query", "key", "value")]
+        weight = np.concatenate([self.weights[f"{name}.weight"] for name in names])
+        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
+        self.nodes.append(
+            helper.make_node("Split", [self.multiply(tokens, weight)], names, axis=-1)
+        )
+        return names[0], names[1], names[2], bias
 
-    def layer(self, tokens: str, name: str) -> str:
-        attended = self.attend(tokens, f"{name}.attention.self")
+    def attend(self, tokens: str, layer: int) -> str:
+        *parts, bias = self.project_for_attention(tokens, layer)
+        heads = self.config["num_attention_heads"]
+        return self.node(
+            "MultiHeadAttention", *parts, self.constant(bias), num_heads=heads, domain=_CONTRIB
+        )
+
+    def layer(self, tokens: str, number: int) -> str:
+        name, attended = f"encoder.layer.{number}", self.attend(tokens, number)
         tokens = self.project_and_add(attended, tokens, f"{name}.attention.output")
         wide = self.multiply(tokens, self.weights[f"{name}.intermediate.dense.weight"])
         bias = self.constant(self.weights[f"{name}.intermediate.dense.bias"])
         activated = self.node("BiasGelu", wide, bias, domain=_CONTRIB)
         return self.project_and_add(activated, tokens, f"{name}.output")
 
-
-class _UnroundedBuilder(_Builder):
-    def multiply(self, tokens: str, weight: Floats) -> str:
-        return self.node("MatMul", tokens, self.constant(weight.T))
+    def serialised(self, output: str, shape: list[int]) -> bytes:
+        """The graph from word vectors to `output`, which has `shape` for each text."""
+        words = ["texts", "tokens", self.config["hidden_size"]]
+        graph = helper.make_graph(
+            self.nodes,
+            "encoder",
+            [helper.make_tensor_value_info("words", TensorProto.FLOAT, words)],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["texts", *shape])],
+            self.constants,
+        )
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
+        return bytes(
+            helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        )
 
 
 def build_graph(
@@ -84,7 +107,7 @@ def build_graph(
 
     There is no attention mask: the posts of a batch must have the same number of tokens.
     """
-    builder = (_Builder if int8 else _UnroundedBuilder)(weights, config)
+    builder = Builder(weights, config, int8)
     positions = (
         weights["embeddings.position_embeddings.weight"]
         + weights["embeddings.token_type_embeddings.weight"][0]
@@ -94,20 +117,7 @@ def build_graph(
     tokens = builder.normalise(builder.node("Add", "words", used), "embeddings.LayerNorm")
     means = []
     for number in range(depth):
-        tokens = builder.layer(tokens, f"encoder.layer.{number}")
+        tokens = builder.layer(tokens, number)
         means.append(builder.node("ReduceMean", tokens, axes=[1]))
     pooled = builder.node("Concat", *means, axis=1)
-
-    width = config["hidden_size"]
-    graph = helper.make_graph(
-        builder.nodes,
-        "encoder",
-        [helper.make_tensor_value_info("words", TensorProto.FLOAT, ["posts", "tokens", width])],
-        [helper.make_tensor_value_info(pooled, TensorProto.FLOAT, ["posts", depth, width])],
-        builder.constants,
-    )
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
-    serialised: bytes = helper.make_model(
-        graph, opset_imports=opsets, ir_version=9
-    ).SerializeToString()
-    return serialised
+    return builder.serialised(pooled, [depth, config["hidden_size"]])

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+PAIR_TOKENS = 128
+"""Up to this length, DeBERTa gives each offset between two tokens a vector of its own."""
+
 
 class Tokens:
     """Neither pads nor cuts, whatever the model's own file asks for."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
 from claimdesk.arrays import Floats
-from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.examples import Tweet
 from claimdesk.evaluation import metrics
 from claimdesk.results import Match, Result
 
@@ -34,6 +34,11 @@ def share(metric: str, flags: ArrayLike) -> Figure:
     hits, count = int(np.sum(flags)), np.size(flags)
     low, high = binomtest(hits, count).proportion_ci(method="wilson")
     return Figure(metric, count, hits / count, float(low), float(high))
+
+
+def mean(metric: str, values: ArrayLike) -> Figure:
+    spread = metrics.interval(metrics.mean_replicates(values))
+    return Figure(metric, np.size(values), float(np.mean(np.asarray(values))), *spread)
 
 
 def order_figures(tweets: Sequence[Tweet], scores: Floats) -> Iterator[Figure]:
@@ -66,8 +71,7 @@ def ids_of(matches: Sequence[Match]) -> list[str]:
 def retrieval_figure(found: Sequence[Sequence[Match]], answers: Answers) -> Figure:
     pairs = zip(map(ids_of, found), answers, strict=True)
     precisions = [metrics.average_precision_at(ids, right, 5) for ids, right in pairs]
-    spread = metrics.interval(metrics.mean_replicates(precisions))
-    return Figure("MAP@5", len(found), float(np.mean(precisions)), *spread)
+    return mean("MAP@5", precisions)
 
 
 _LEVELS: dict[str, Callable[[Match], bool]] = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.examples import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.errors import InputError
 from claimdesk.evaluation import figures

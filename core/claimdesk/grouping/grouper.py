@@ -1,59 +1,37 @@
 """Grouping posts that make the same claim. Posts arrive in order, and a group keeps its key.
 
-A post joins the group whose first few posts it resembles on average. Later members draw in
-no one, so groups cannot chain.
+A post joins a group if the verifier finds that it makes the claim of one of the group's first
+few posts. Later members draw in no one, so groups cannot chain far. A post that denies or varies
+a group's claim, or translates it, begins a group of its own in the same story.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
-from claimdesk.arrays import Floats, Ints
+from claimdesk.arrays import Ints
 from claimdesk.encoders.reading import Reading
+from claimdesk.grouping.protocol import Comparison, Earlier, Link, Membership, Placement
+from claimdesk.grouping.translations import Flagged, Translations
 from claimdesk.grouping.vectors import Bytes, Vectors, as_bytes
-from claimdesk.models import load_arrays
 from claimdesk.results import group_key
-from claimdesk.text.mentions import mentions
 
 SPEAKERS = 5
 """How many of a group's posts speak for it."""
 
-_NEIGHBOURS = 6
+ALIKE = 0.22
+"""The likeness from which two posts are worth the verifier's time."""
+
+_NEIGHBOURS, _VERIFIED = 8, 2
 # Where many other groups' posts are close to a post, closeness is cheap and more is needed.
 _SMALLEST_CROWD, CROWD = 5, 30
-_ABOVE_THE_CROWD = 0.17
-# The subject is most of a post this short, so two of them must share most of their words.
-_SHORT = 9
-# With this many words of its own, a post that shares names and one more word says another thing.
-_OWN_WORDS = 4
-
-
-class Comparison(Protocol):
-    """What grouping needs to know of two posts."""
-
-    def whiten(self, encoder: str, vectors: Floats) -> Floats:
-        """Vectors of length 1, whose cosines can share a threshold."""
-
-    def stems(self, text: str) -> set[str]:
-        """Of the words that carry its meaning."""
-
-    def conflict(self, post: str, other: str) -> bool:
-        """Whether two posts that are alike must stay apart. It may be slow."""
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where a post goes."""
-
-    wording: str
-    group: str
-    speaks: bool = False
-    """Whether it is one of the posts that speak for the group."""
+_ABOVE_THE_CROWD = 0.12
+# One shared word is a subject at most.
+_FEWEST_SHARED = 2
 
 
 @dataclass(frozen=True)
@@ -61,78 +39,71 @@ class _Speaker:
     group: str
     text: str
     comparison: Comparison = field(repr=False)
+    part: str | None = None
 
     @cached_property
     def stems(self) -> set[str]:
         return self.comparison.stems(self.text)
 
-    @cached_property
-    def names(self) -> set[str]:
-        named = (m.text for m in mentions(self.text) if m.kind in ("name", "place"))
-        return self.comparison.stems(" ".join(named))
 
-    def cosine(self, other: "_Speaker") -> float:
-        return len(self.stems & other.stems) / math.sqrt(len(self.stems) * len(other.stems) or 1)
-
-    def overlap(self, other: "_Speaker") -> float:
-        """The cosine of their words, or zero if they share a subject at most."""
-        shared = self.stems & other.stems
-        fewer, more = sorted((len(self.stems), len(other.stems)))
-        said = len(shared - (self.names & other.names))
-        strays = said == 1 and fewer - len(shared) >= _OWN_WORDS and len(shared) > 1
-        if not said or strays or (more < _SHORT and 2 * len(shared) <= fewer):
-            return 0.0
-        return self.cosine(other)
+def likeness(cosine: float, stems: set[str], other_stems: set[str]) -> float:
+    """Half the vectors' cosine and half the words'."""
+    shared = len(stems & other_stems)
+    if shared < _FEWEST_SHARED:
+        return 0.0
+    return (cosine + shared / math.sqrt(len(stems) * len(other_stems))) / 2
 
 
 class _Space:
     """The speakers that one encoder read. Vectors from two encoders never meet."""
 
-    def __init__(self, threshold: float) -> None:
-        self._threshold = threshold
+    def __init__(self, encoder: str) -> None:
+        self._encoder = encoder
         self._speakers: list[_Speaker] = []
-        self._rows: dict[str, list[int]] = defaultdict(list)
+        self.counts: Counter[str] = Counter()
         self.vectors = Vectors()
 
-    def add(self, speaker: _Speaker, vector: Bytes) -> bool:
-        """False if its group has speakers enough."""
-        rows = self._rows[speaker.group]
-        if len(rows) >= SPEAKERS:
-            return False
-        rows.append(len(self._speakers))
+    def add(self, speaker: _Speaker, vector: Bytes) -> None:
+        self.counts[speaker.group] += 1
         self._speakers.append(speaker)
         self.vectors.extend(vector[None])
-        return True
 
-    def best(self, post: _Speaker, vector: Bytes, near: Ints, since: int) -> str | None:
-        """Speakers from `since` on came after `near` was worked out."""
-        rows = np.r_[near, since : len(self._speakers)]
+    def _alike(self, post: _Speaker, vector: Bytes, rows: Ints) -> list[tuple[float, _Speaker]]:
+        """The few speakers that are worth verifying, the most alike first."""
         cosines = self.vectors.cosines(rows, vector)
         order = np.argsort(-cosines, kind="stable")[:CROWD]
-        groups: list[str] = [self._speakers[row].group for row in rows[order]]
-        others = [cosines[at] for at, own in zip(order, groups, strict=True) if own != groups[0]]
-        crowd = np.median(others) if len(others) >= _SMALLEST_CROWD else 0
-        needed = max(self._threshold, crowd + _ABOVE_THE_CROWD)
-        close = set(groups[: min(_NEIGHBOURS, int(np.sum(cosines > 0.8 * needed)))])
-        likeness = {group: self._likeness(post, vector, group, needed) for group in close}
-        for group in sorted(likeness, key=lambda group: (-likeness[group], group)):
-            if likeness[group] < needed:
-                break
-            texts = (self._speakers[row].text for row in self._rows[group])
-            if not any(post.comparison.conflict(post.text, other) for other in texts):
-                return group
-        return None
+        near = [(float(cosines[at]), self._speakers[rows[at]]) for at in order]
+        others = [cosine for cosine, speaker in near if speaker.group != near[0][1].group]
+        crowd = float(np.median(others)) if len(others) >= _SMALLEST_CROWD else 0
+        needed = max(ALIKE, crowd + _ABOVE_THE_CROWD)
+        close = [(cosine, s) for cosine, s in near[:_NEIGHBOURS] if cosine > 0.8 * needed]
+        alike = [
+            (likeness(cosine, post.stems, speaker.stems), speaker) for cosine, speaker in close
+        ]
+        alike = sorted((each for each in alike if each[0] >= needed), key=lambda each: -each[0])
+        # An analyst may have merged variants, so each part of a merged group has its say.
+        chosen = alike[:_VERIFIED]
+        for each in alike[_VERIFIED:]:
+            parts = {speaker.part for _, speaker in chosen if speaker.group == each[1].group}
+            if parts and each[1].part not in parts:
+                chosen.append(each)
+        return chosen
 
-    def _likeness(self, post: _Speaker, vector: Bytes, group: str, needed: float) -> float:
-        """Half the vectors' cosine and half the words' cosine, or zero if it cannot be enough."""
-        rows = self._rows[group]
-        speakers = [self._speakers[row] for row in rows]
-        meaning = float(self.vectors.cosines(rows, vector).sum())
-        # This bound spares most posts the search for names, which is slow.
-        if meaning + sum(map(post.cosine, speakers)) < needed * 2 * len(rows):
-            return 0.0
-        wording = sum(map(post.overlap, speakers))
-        return (meaning + wording) / (2 * len(rows)) if wording else 0.0
+    def place(
+        self, post: _Speaker, vector: Bytes, near: Ints, since: int
+    ) -> tuple[str, Link | None]:
+        """Its group, and a link if that is new. Speakers from `since` on came after `near`."""
+        link, ruled_out = None, set()
+        for alike, speaker in self._alike(post, vector, np.r_[near, since : len(self._speakers)]):
+            if (speaker.group, speaker.part) in ruled_out:
+                continue
+            relation = post.comparison.relate(self._encoder, post.text, speaker.text, alike)
+            if relation == "same":
+                return speaker.group, None
+            if relation == "denies" or relation == "variant":
+                ruled_out.add((speaker.group, speaker.part))
+                link = link or Link(speaker.group, relation)
+        return post.group, link
 
 
 def grouping_vectors(reading: Reading, comparison: Comparison) -> dict[int, tuple[str, Bytes]]:
@@ -147,39 +118,73 @@ def grouping_vectors(reading: Reading, comparison: Comparison) -> dict[int, tupl
 class Grouper:
     """Holds its groups in memory."""
 
-    def __init__(
-        self, comparison: Comparison, thresholds: Mapping[str, float] | None = None
-    ) -> None:
-        thresholds = thresholds or load_arrays("grouping")
-        self._comparison = comparison
-        self._spaces = {encoder: _Space(float(value)) for encoder, value in thresholds.items()}
+    def __init__(self, comparison: Comparison, translations: Translations | None = None) -> None:
+        self._comparison, self._translations = comparison, translations
+        self._spaces: dict[str, _Space] = {}
+        self._stories: dict[str, str] = {}
         self.by_wording: dict[str, str] = {}
 
-    def remember(self, speakers: Iterable[tuple[str, str, str, Bytes]]) -> None:
-        """Take in the group, text, encoder and vector of earlier speakers, oldest first."""
-        for group, text, encoder, vector in speakers:
-            self._spaces[encoder].add(_Speaker(group, text, self._comparison), vector)
+    def _space(self, encoder: str) -> _Space:
+        if encoder not in self._spaces:
+            self._spaces[encoder] = _Space(encoder)
+        return self._spaces[encoder]
 
-    def assign(self, reading: Reading) -> list[str]:
-        """Each post's group."""
-        placed = self.place(reading, grouping_vectors(reading, self._comparison))
-        return [placement.group for placement in placed]
+    def remember(self, speakers: Iterable[Earlier]) -> None:
+        """The oldest must come first."""
+        for each in speakers:
+            speaker = _Speaker(each.group, each.text, self._comparison, each.part)
+            self._space(each.encoder).add(speaker, each.vector)
 
-    def place(self, reading: Reading, vectors: Mapping[int, tuple[str, Bytes]]) -> list[Placement]:
+    def assign(self, reading: Reading, flagged: Collection[int] = ()) -> list[Membership]:
+        """Each post's group. Translations are looked for only among the `flagged` rows."""
+        placed = self.place(reading, grouping_vectors(reading, self._comparison), flagged)
+        for placement in placed:
+            if link := placement.link:
+                self._stories[placement.group] = self._stories.get(link.other, link.other)
+        return [Membership(p.group, self._stories.get(p.group, p.group)) for p in placed]
+
+    def place(
+        self, reading: Reading, vectors: Mapping[int, tuple[str, Bytes]], flagged: Collection[int]
+    ) -> list[Placement]:
         """Each post's place. A new group takes the key of its first post's wording."""
         wordings = [group_key(text) for text in reading.texts]
-        speaking = set()
+        speaking, founders = set(), {}
         for encoder, rows in reading.rows_by_encoder().items():
-            space, own = self._spaces[encoder], np.stack([vectors[row][1] for row in rows])
+            space, own = self._space(encoder), np.stack([vectors[row][1] for row in rows])
             nearby, since = space.vectors.nearest(own, CROWD), len(space.vectors)
             for row, vector, near in zip(rows, own, nearby, strict=True):
-                if wordings[row] not in self.by_wording:
-                    post = _Speaker(wordings[row], reading.texts[row], self._comparison)
-                    group = space.best(post, vector, near, since) or post.group
-                    self.by_wording[wordings[row]] = group
-                    if space.add(_Speaker(group, post.text, self._comparison), vector):
-                        speaking.add(row)
+                if wordings[row] in self.by_wording:
+                    continue
+                post = _Speaker(wordings[row], reading.texts[row], self._comparison)
+                group, link = space.place(post, vector, near, since)
+                self.by_wording[wordings[row]] = group
+                if group == post.group:
+                    founders[row] = link
+                if space.counts[group] < SPEAKERS:
+                    space.add(_Speaker(group, post.text, self._comparison), vector)
+                    speaking.add(row)
+        groups = [self.by_wording[wording] for wording in wordings]
+        founders |= self._translated(reading, groups, founders, flagged)
         return [
-            Placement(wording, self.by_wording[wording], row in speaking)
-            for row, wording in enumerate(wordings)
+            Placement(wording, group, row in speaking, founders.get(row))
+            for row, (wording, group) in enumerate(zip(wordings, groups, strict=True))
         ]
+
+    def _translated(
+        self,
+        reading: Reading,
+        groups: Sequence[str],
+        founders: Mapping[int, Link | None],
+        flagged: Collection[int],
+    ) -> dict[int, Link]:
+        if self._translations is None:
+            return {}
+        alone = {row for row, link in founders.items() if link is None}
+        posts = [
+            Flagged(groups[row], reading.texts[row], reading.languages[row], row in alone)
+            for row in sorted(flagged)
+        ]
+        originals = self._translations.originals(posts)
+        return {
+            r: Link(originals[groups[r]], "translation") for r in alone if groups[r] in originals
+        }

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.examples import Tweet
 from claimdesk.evaluation import metrics
 from claimdesk.lab.experiments import Ranked, rank_test_tweets
 from claimdesk.lab.models import digest

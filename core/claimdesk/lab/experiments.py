@@ -7,11 +7,9 @@ import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Tweet
-from claimdesk.desk.desk import Desk
-from claimdesk.evaluation.figures import ids_of
-from claimdesk.evaluation.trials import Trial
-from claimdesk.lab.outcomes import DESK, TABLES, Outcome, save_outcomes
+from claimdesk.datasets.examples import Tweet
+from claimdesk.lab.desk_outcomes import desk_outcomes
+from claimdesk.lab.outcomes import TABLES, Outcome, save_outcomes
 from claimdesk.lab.retrieval.search import DEPTH, searcher
 from claimdesk.lab.runs import RUNS, Retrieval, Run
 from claimdesk.lab.scoring import ranking_outcome, retrieval_outcome
@@ -21,8 +19,6 @@ from claimdesk.lab.worthiness.features import Features
 from claimdesk.lab.worthiness.model import Model, Task, majority, train_model
 from claimdesk.lab.worthiness.svm import FULL_GRID, Grid
 from claimdesk.progress import Progress, silent
-from claimdesk.training.matchers import snopes
-from claimdesk.training.rankers import scores_by_held_out_topic
 
 
 @dataclass(frozen=True)
@@ -125,29 +121,8 @@ def perform(
     return replace(done, outcome=replace(done.outcome, paper=paper))
 
 
-def _desk_outcome(table: int, progress: Progress) -> Outcome:
-    desk = Desk.open()
-    names = [desk.encoders["multilingual" if table == 4 else "english"].spec.model.name]
-    if table == 3:
-        tweets = checkthat.english_2020("test")
-        results = desk.stream([tweet.text for tweet in tweets], top=None)
-        return ranking_outcome(
-            3, DESK, "The desk's ranker", names, tweets, np.array([r.score for r in results])
-        )
-    if table == 4:
-        tweets = checkthat.arabic_12_topics()
-        about = "The desk's recipe, refitted without the scored topics"
-        return ranking_outcome(
-            4, DESK, about, names, tweets, scores_by_held_out_topic(tweets, progress)
-        )
-    queries = checkthat.queries_2020("test")
-    matches = Trial(desk, queries, progress).against(snopes(checkthat.claims_2020()), top=10)
-    found = list(map(ids_of, matches))
-    return retrieval_outcome(DESK, "The desk's matcher", names, queries, found)
-
-
 def run_table(table: int, progress: Progress = silent) -> None:
-    """All of a table's runs and the desk's model beside them, saved in `artifacts/`."""
+    """All of a table's runs and the desk's models beside them, saved in `artifacts/`."""
     task = None if table == 5 else Task("en" if table == 3 else "ar", progress)
     outcomes = []
     for run in (run for run in RUNS if run.table == table):
@@ -156,4 +131,4 @@ def run_table(table: int, progress: Progress = silent) -> None:
         outcomes.append(done.outcome)
         if (run.table, run.name) in SHIPPED_RUNS.values() and isinstance(done, Ranked):
             done.model.save(shipped_path(table, run.name), compact=True)
-    save_outcomes(f"table-{table}", [*outcomes, _desk_outcome(table, progress)])
+    save_outcomes(f"table-{table}", [*outcomes, *desk_outcomes(table, progress)])

@@ -15,7 +15,8 @@ from claimdesk.evaluation import metrics
 from claimdesk.files.atomic import replacing
 from claimdesk.training.cards import write_json
 
-DESK = "Claimdesk"
+DESK, DESK_CHECKTHAT = "Claimdesk", "Claimdesk checkthat"
+DESK_MODELS = (DESK, DESK_CHECKTHAT)
 RECALLS = np.linspace(0.05, 1, 20)
 
 

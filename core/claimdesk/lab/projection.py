@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 
 from claimdesk.arrays import Floats, unit
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.examples import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.errors import InputError

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.datasets.checkthat import Query, Tweet
+from claimdesk.datasets.examples import Query, Tweet
 from claimdesk.evaluation import metrics
 from claimdesk.lab.outcomes import RECALLS, TABLES, Outcome
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from claimdesk.arrays import Floats
-from claimdesk.datasets.checkthat import Claim
+from claimdesk.datasets.examples import Claim
 from claimdesk.encoders.reading import Reading
 from claimdesk.errors import ModelError
 from claimdesk.lab.models import lab_cache, local_transformer, require_lab

@@ -1,38 +1,27 @@
-"""Ways in which a close match may still be about something else. These are word rules."""
+"""Naming what differs between a post and a claim. These are word rules.
+
+The verifier decides how the two relate. These only put it into words, and add to its evidence.
+"""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 from claimdesk.matching.lexical import stems
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import for_encoder, without_byline, words
-from claimdesk.text.language import is_right_to_left
 from claimdesk.text.mentions import Kind, Mention, bare, mentions
 from claimdesk.text.stop_words import STOP_WORDS
 
-Aspect = Literal["number", "date", "name", "negation", "debunking"]
+Aspect = Literal["number", "date", "name"]
 
 _MAX_CHARACTERS = 2000
 # "14,000" for 14,200 is rounding, not another claim.
 _ROUNDING = 0.025
-_NEGATION = re.compile(
-    r"(\b(?:not|no|never|nobody|none|cannot|و?لا|و?لم|و?لن|و?ليست?)\b|\b\w+n't\b)"
-    r"(?! (?:only|just|one|wonder)\b)((?: [\w'-]+){1,3})",
-    re.IGNORECASE,
-)
-_DENIAL = re.compile(
-    r"\b(?:fake news|(?:is|was|are|it's|that's) (?:\w+ )?(?:fake|false|a myth|a lie|made up|"
-    r"satire)|hoax|debunk\w*|(?:not|isn't) (?:true|real)|untrue|den(?:y|ies|ied)|fact.?check\w*|"
-    r"false (?:claim|rumou?r)s?|falsely|no evidence|photoshopped|doctored|"
-    r"stop (?:sharing|spreading)|"
-    r"و?[تي]?نفي|و?نفت|و?نفى|لا صحة|لا أساس|غير صحيح\w?|(?:ال)?(?:[اإ]شاع|شائع)(?:ة|ات)|"
-    r"(?:مفبرك|كاذب|زائف|مزيف|مزور)ة?)\b|^(?:no|false)[,:.]",
-    re.IGNORECASE,
-)
+_LONGEST_CONTRAST = 4
 
 
 @dataclass(frozen=True)
@@ -49,11 +38,6 @@ class Difference:
 @lru_cache(maxsize=256)
 def _bare_words(text: str) -> list[str]:
     return [bare(word) for word in words(text[:_MAX_CHARACTERS])]
-
-
-@lru_cache(maxsize=256)
-def _found(pattern: re.Pattern[str], text: str) -> list[Any]:
-    return pattern.findall(text)
 
 
 def _lacking(ours: str, theirs: str, kinds: Sequence[Kind]) -> list[Mention]:
@@ -112,36 +96,45 @@ def content_stems(text: str) -> set[str]:
     )
 
 
-def _negations(ours: str, theirs: str) -> tuple[str, ...]:
-    """The negations in `ours` of something that `theirs` affirms."""
-    if not (found := _found(_NEGATION, ours)) or _found(_NEGATION, theirs):
-        return ()
-    if is_right_to_left(ours) != is_right_to_left(theirs):
-        return tuple(word for word, _ in found)
-    affirmed = content_stems(theirs)
-    return tuple(word for word, scope in found if content_stems(scope) & affirmed)
-
-
-def _stance(post: str, claim: str) -> Difference | None:
-    post, claim = (for_encoder(text[:_MAX_CHARACTERS]) for text in (without_byline(post), claim))
-    if (denials := _found(_DENIAL, post)) and not _DENIAL.search(claim):
-        warning = "The post may be debunking this claim, not spreading it."
-        return Difference("debunking", warning, tuple(denials))
-    ours, theirs = _negations(post, claim), _negations(claim, post)
-    if ours or theirs:
-        warning = f"Only the {'post' if ours else 'claim'} has a negation: “{(ours or theirs)[0]}”."
-        return Difference("negation", warning, ours, theirs)
-    return None
-
-
 def swaps(post: str, check: FactCheck) -> list[Difference]:
     """The numbers, dates and names that stand in the place of others."""
     return [found for aspect in _SWAPS if (found := _swap(aspect, post, check))]
 
 
-def differences(post: str, check: FactCheck) -> list[Difference]:
-    stance = _stance(post, check.claim)
-    return swaps(post, check) + ([stance] if stance else [])
+def _reversed_roles(post: str, claim: str) -> str | None:
+    ours, theirs = (
+        [m.text for m in mentions(text) if m.kind in ("name", "place")] for text in (post, claim)
+    )
+    if len(ours) == 2 and ours[0] != ours[1] and ours == theirs[::-1]:
+        return f"{ours[0]} and {ours[1]} have changed places"
+    return None
+
+
+def replaced_words(post: str, claim: str) -> list[tuple[str, str]]:
+    """The post's words and the claim's, wherever they part in a passage that is otherwise alike."""
+    ours, theirs = (for_encoder(without_byline(t[:_MAX_CHARACTERS])).split() for t in (post, claim))
+    one, other = ([" ".join(stems(word)) for word in side] for side in (ours, theirs))
+    alike = SequenceMatcher(None, one, other, autojunk=False)
+    if sum(block.size for block in alike.get_matching_blocks()) < 0.6 * len(theirs):
+        return []
+    found = []
+    for kind, start, end, their_start, their_end in alike.get_opcodes():
+        if kind == "replace" and max(end - start, their_end - their_start) <= _LONGEST_CONTRAST:
+            article = 1 if start and their_start and ours[start - 1] in ("a", "an") else 0
+            spans = ours[start - article : end], theirs[their_start - article : their_end]
+            said, checked = (" ".join(span).strip(".,!?؟،:;\"'") for span in spans)
+            if content_stems(said) and content_stems(checked):
+                found.append((said, checked))
+    return found
+
+
+def contrast(post: str, check: FactCheck) -> str | None:
+    """Such as "a day, not a year". None where the words do not show it."""
+    if roles := _reversed_roles(post, check.claim):
+        return roles
+    swapped = [(", ".join(d.in_post[:3]), ", ".join(d.in_claim[:3])) for d in swaps(post, check)]
+    pairs = swapped or replaced_words(post, check.claim)
+    return "; ".join(f"{said[:80]}, not {checked[:80]}" for said, checked in pairs[:2]) or None
 
 
 def verdict_conflict(checks: Sequence[FactCheck]) -> str | None:

@@ -18,8 +18,6 @@ class Fusion:
     """Weights of the cosine, BM25 and spelling scores, then the bias."""
     across_languages: Floats
     """The same for a post and a fact-check that can share no words."""
-    thresholds: Floats
-    """The probabilities from which a match is `possible` and `checked`."""
     timing: Floats
     """The weight of closeness in time."""
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from claimdesk.matching.differences import differences
+from claimdesk.matching.differences import replaced_words, swaps
 from claimdesk.matching.lexical import stems
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import URL, words
@@ -34,8 +34,7 @@ def _marked(text: str, other: str, differing: Iterable[str]) -> Pieces:
 
 def highlights(post: str, check: FactCheck) -> tuple[Pieces, Pieces]:
     """The post's pieces, and the claim's."""
-    found = differences(post, check)
-    return (
-        _marked(post, check.claim, (each for d in found for each in d.in_post)),
-        _marked(check.claim, post, (each for d in found for each in d.in_claim)),
-    )
+    found, replaced = swaps(post, check), replaced_words(post, check.claim)
+    in_post = [each for d in found for each in d.in_post] + [said for said, _ in replaced]
+    in_claim = [each for d in found for each in d.in_claim] + [checked for _, checked in replaced]
+    return _marked(post, check.claim, in_post), _marked(check.claim, post, in_claim)

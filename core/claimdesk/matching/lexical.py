@@ -13,13 +13,12 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
 from claimdesk.arrays import Floats, Ints
-from claimdesk.text.cleaning import words
+from claimdesk.text.cleaning import grams, words
 
 Counts: TypeAlias = sparse.csr_matrix
 
 BUCKETS = 1 << 20
 K1, B = 1.2, 0.75
-_GRAM = 4
 _RARE = 0.01
 _MAX_CHARACTERS = 2000
 
@@ -32,11 +31,6 @@ def _stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     return list(map(_stem, words(text[:_MAX_CHARACTERS])))
-
-
-def grams(text: str) -> list[str]:
-    padded = [f" {word} " for word in words(text[:_MAX_CHARACTERS])]
-    return [word[i : i + _GRAM] for word in padded for i in range(max(1, len(word) - _GRAM + 1))]
 
 
 def count_terms(texts: Sequence[str], terms: Callable[[str], list[str]]) -> Counts:

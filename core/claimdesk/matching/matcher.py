@@ -4,26 +4,21 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Self
 
-import numpy as np
-
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoder
 from claimdesk.encoders.reading import Reading
-from claimdesk.matching.claims import Claim, document, merge_claims
-from claimdesk.matching.differences import differences, verdict_conflict
+from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.matching.index import Hit, Index
+from claimdesk.matching.judging import VERIFIED, matches_of
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import day_numbers
+from claimdesk.matching.verifier import shared_verifier
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
-from claimdesk.results import STATUSES, Match
-from claimdesk.text.cleaning import byline_date, wording, words
-from claimdesk.text.language import is_right_to_left
+from claimdesk.results import Match, deciding_first
+from claimdesk.text.cleaning import byline_date, words
 
 Entry = tuple[FactCheck, str]
-
-# A few words name a topic more often than they make a claim.
-_FEWEST_WORDS = 5
 
 # Each index is an encoder and the claims that it holds. The English encoder reads no Arabic.
 _INDEXES: dict[str, tuple[str, Callable[[str], bool]]] = {
@@ -84,38 +79,20 @@ class ShippedMatcher:
                 if index := self._index(name, reading.progress):
                     yield _INDEXES[name][0], index, worded
 
-    def match(self, reading: Reading, top: int) -> list[list[Match]]:
-        matches: list[list[Match]] = [[] for _ in reading.texts]
+    def search(self, reading: Reading, top: int) -> list[list[Hit]]:
+        """Each post's nearest claims by subject and words, before any is verified."""
+        hits: list[list[Hit]] = [[] for _ in reading.texts]
         for key, index, rows in self._searches(reading):
             texts = [reading.texts[row] for row in rows]
             languages = [reading.languages[row] for row in rows]
             days = day_numbers(reading.dates[r] or byline_date(reading.texts[r]) for r in rows)
             vectors = reading.vectors(key, rows)
             found = index.search(texts, languages, days, vectors, top, self._exact)
-            for row, text, hits in zip(rows, texts, found, strict=True):
-                levels = np.searchsorted(
-                    index.fusion.thresholds, [hit.score for hit in hits], "right"
-                )
-                matches[row] += [judged(text, *pair) for pair in zip(hits, levels, strict=True)]
-        return [sorted(found, key=lambda match: -match.score)[:top] for found in matches]
+            for row, own in zip(rows, found, strict=True):
+                hits[row] += own
+        return [sorted(own, key=lambda hit: -hit.score)[:top] for own in hits]
 
-
-def judged(post: str, hit: Hit, level: int) -> Match:
-    """A hit with its warnings. `level` is the place in STATUSES that its score earns."""
-    check, *also = hit.claim.checks
-    warnings = [verdict_conflict(hit.claim.checks)]
-    if level:
-        found = differences(post, check)
-        warnings += [difference.warning for difference in found]
-        # With no words in common, a shared subject scores as highly as a translation.
-        foreign = is_right_to_left(post) != is_right_to_left(check.claim)
-        if foreign or any(each.decisive for each in found) or _too_short(post, hit.claim):
-            level = min(level, STATUSES.index("possible"))
-    return Match(
-        check, hit.score, hit.distance, STATUSES[level], tuple(filter(None, warnings)), tuple(also)
-    )
-
-
-def _too_short(post: str, claim: Claim) -> bool:
-    said = wording(post)
-    return len(said.split()) < _FEWEST_WORDS and said != wording(claim.checks[0].claim)
+    def match(self, reading: Reading, top: int) -> list[list[Match]]:
+        verifier = shared_verifier(self._encoders[ENGLISH.key].threads)
+        found = matches_of(reading, self.search(reading, max(top, VERIFIED)), verifier)
+        return [list(deciding_first(matches)[:top]) for matches in found]

@@ -19,8 +19,9 @@ from claimdesk import locations
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.files.atomic import replacing
-from claimdesk.matching.lexical import BUCKETS, Counts, count_terms, grams, stems
+from claimdesk.matching.lexical import BUCKETS, Counts, count_terms, stems
 from claimdesk.progress import Progress, silent
+from claimdesk.text.cleaning import grams
 
 _TEXTS_PER_FILE = 512
 # Raise this when the terms or the files' layout change.

@@ -71,8 +71,10 @@ class Entry:
 
     @property
     def badges(self) -> list[str]:
-        seen, check = self.sightings, self.best and self.best.fact_check
-        debunked = self.status == "checked" and check and check.rating in ("false", "misleading")
+        seen, best = self.sightings, self.best
+        repeats = best is not None and (best.status, best.relation) == ("checked", "same")
+        check = best.fact_check if best and repeats else None
+        debunked = check and check.rating in ("false", "misleading")
         since = bool(check and check.date and max(seen.days, default="") > check.date)
         back = debunked and seen.fresh and (seen.seen_before or since)
         holding = (not seen.seen_before, self.growth >= _GROWING, back)
@@ -138,11 +140,16 @@ class Queue:
         weights: Weights | None = None,
         search: str = "",
         languages: Collection[str] = (),
+        subjects: Collection[str] = (),
+        reasons: Collection[str] = (),
     ) -> list[Entry]:
         """The claims that pass every filter given, the most pressing first."""
         entries, chosen = self.entries, weights or Weights()
-        if search.strip() or languages:
-            keys = {result.group for result in self.batch.filter(search, languages=languages)}
+        if search.strip() or languages or subjects or reasons:
+            passing = self.batch.filter(
+                search, languages=languages, subjects=subjects, reasons=reasons
+            )
+            keys = {result.group for result in passing}
             entries = [entry for entry in entries if entry.key in keys]
         kept = (
             entry

@@ -34,6 +34,8 @@ def finish_claim(
                 earlier = next((key for key in ledger.own_checks(group) if key in own), None)
                 key = earlier or _key_for(shelves, check)
                 before = shelves.get(key)
+                if before and not check.claimant:
+                    check = replace(check, claimant=before.claimant)
                 stored = _publish(shelves, before, replace(check, key=key), language, decisions.who)
                 changes = {
                     (group, DECISION): "done",

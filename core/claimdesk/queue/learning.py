@@ -14,6 +14,7 @@ from claimdesk.store.decisions import Ledger
 
 FEWEST_OF_EACH = 10
 _FOLDS = 5
+_REFIT = "refit "
 # The share of resamples of the held-out decisions on which a refit must win.
 _SURE = 0.9
 
@@ -62,7 +63,7 @@ class Learning:
 
     @property
     def _subject(self) -> str:
-        return f"refit {self.models}"
+        return _REFIT + self.models
 
     def proposals(self) -> list[Proposal]:
         with self.decisions.database.reading() as db:
@@ -81,7 +82,8 @@ class Learning:
             )
         weights = json.dumps(proposal.refit.weights.round(5).tolist())
         what = f"Refitted the {proposal.ranker} ranker"
-        return self.decisions.change(what, {(self._subject, proposal.ranker): weights})
+        replaced = {place: None for place in self._lapsed() if place[1] == proposal.ranker}
+        return self.decisions.change(what, {**replaced, (self._subject, proposal.ranker): weights})
 
     def revert(self, ranker: str) -> int | None:
         what = f"Went back to the shipped {ranker} ranker"
@@ -92,10 +94,25 @@ class Learning:
             rows = Ledger(db).facts_of(self._subject)
         return {ranker: Refit(np.array(json.loads(weights))) for ranker, weights in rows.items()}
 
+    def _lapsed(self) -> list[tuple[str, str]]:
+        with self.decisions.database.reading() as db:
+            refits = Ledger(db).places_under(_REFIT)
+        return [(subject, ranker) for subject, ranker in refits if subject != self._subject]
+
     def lapsed(self) -> list[str]:
         """The rankers whose only refits were made for other models, and so are not in use."""
-        known = self.decisions.facts().by_subject
-        ever = {
-            ranker for subject in known if subject.startswith("refit ") for ranker in known[subject]
-        }
-        return sorted(ever - known.get(self._subject, {}).keys())
+        return sorted({ranker for _, ranker in self._lapsed()} - self.in_use().keys())
+
+    def notice(self) -> str | None:
+        """What to tell the desk of those."""
+        if not (lapsed := self.lapsed()):
+            return None
+        return (
+            f"This desk's refit of the {' and '.join(map(str.capitalize, lapsed))} ranker was made "
+            "for an earlier model, and is set aside. The decisions are kept. Refit again, or "
+            "discard it, under Decisions, Teach the ranker."
+        )
+
+    def discard_lapsed(self) -> int | None:
+        what = "Discarded the refits of earlier models"
+        return self.decisions.change(what, dict.fromkeys(self._lapsed()))

@@ -1,4 +1,4 @@
-"""The trained part of a ranker: a radial-basis network on an encoder's layers."""
+"""The `checkthat` ranker's head: a radial-basis network on an encoder's layers."""
 
 from dataclasses import dataclass, fields
 from typing import Self
@@ -21,21 +21,20 @@ class Head:
     bias: Floats
     threshold: Floats
     """The probability from which a post is marked check-worthy."""
+    blend: Floats
+    """The weights of the default head's first outputs, which add to this one's."""
 
     @classmethod
     def load(cls, ranker: str) -> Self:
-        return cls(**load_arrays(f"ranker-{ranker}"))
+        return cls(**load_arrays(f"checkthat-{ranker}"))
 
     def save(self, ranker: str) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         small = {name: arrays[name].astype(np.float16) for name in ("projection", "centres")}
-        save_arrays(f"ranker-{ranker}", arrays | small)
-
-    @property
-    def depth(self) -> int:
-        return int(self.layers.max())
+        save_arrays(f"checkthat-{ranker}", arrays | small)
 
     def project(self, layers: Floats) -> Floats:
+        """Onto the directions in which posts differ most. A refit learns from these too."""
         return (join_layers(layers, self.layers) - self.mean) @ self.projection
 
     def logits(self, layers: Floats) -> Floats:
@@ -43,8 +42,9 @@ class Head:
         logits: Floats = closeness @ self.weights + self.bias
         return logits
 
-    def probabilities(self, layers: Floats) -> Floats:
-        return sigmoid(self.logits(layers))
+    def probabilities(self, layers: Floats, tuned: Floats) -> Floats:
+        """`tuned` holds the default head's logits."""
+        return sigmoid(self.logits(layers) + tuned[:, : len(self.blend)] @ self.blend)
 
 
 def join_layers(layers: Floats, numbers: Ints) -> Floats:

@@ -1,18 +1,26 @@
-"""Check-worthiness: the probability that a fact-checker would want to check a post."""
+"""Check-worthiness: the probability that a fact-checking desk would want to look at a post."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
 
 import numpy as np
 
-from claimdesk.arrays import Floats
+from claimdesk.arrays import Floats, sigmoid
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL
 from claimdesk.encoders.reading import Reading, encoder_key
+from claimdesk.ranking import network
 from claimdesk.ranking.head import Head
+from claimdesk.ranking.letters import Letters
+from claimdesk.ranking.network import REASONS, SUBJECTS, Network
 from claimdesk.text.cleaning import words
 
 ENCODER_OF = {"english": ENGLISH.key, "arabic": MULTILINGUAL.key, "multilingual": MULTILINGUAL.key}
+THRESHOLD = 0.4
+"""From this score a post in any language is flagged."""
+DOUBTFUL = "A claim that may be wrong"
+"""What the score itself says. It is the reason of a flagged post that has no other."""
 
 
 class Ranker(Protocol):
@@ -25,31 +33,96 @@ class Ranker(Protocol):
         """The score from which a post in this language is marked check-worthy."""
 
 
+@dataclass(frozen=True, slots=True)
+class Description:
+    subject: str | None = None
+    reasons: tuple[str, ...] = ()
+
+
+@cache
+def shipped_network(encoder: str) -> Network:
+    return Network.load(encoder)
+
+
 @cache
 def shipped_head(ranker: str) -> Head:
     return Head.load(ranker)
 
 
-def ranking_depths() -> list[tuple[str, int]]:
-    """Each encoder with how many of its layers a head reads, the deepest last."""
-    return sorted({(key, shipped_head(ranker).depth) for ranker, key in ENCODER_OF.items()})
+@cache
+def shipped_letters() -> Letters:
+    return Letters.load()
+
+
+def ranker_name(language: str) -> str:
+    return "arabic" if language == "ar" else encoder_key(language)
+
+
+def _layers_by_ranker(
+    reading: Reading, only: Iterable[int] | None
+) -> Iterator[tuple[str, list[int], Floats]]:
+    """Not of a bare link or emoji, which holds no claim that a text model could see."""
+    wanted = range(len(reading.texts)) if only is None else only
+    worded = [row for row in wanted if words(reading.texts[row])]
+    for name, encoder in ENCODER_OF.items():
+        if rows := [row for row in worded if ranker_name(reading.languages[row]) == name]:
+            yield name, rows, reading.layers(encoder, rows)
+
+
+def describe(reading: Reading, only: Sequence[int] | None = None) -> list[Description]:
+    """Each post's subject, and the reasons that their heads are sure of."""
+    found = [Description()] * len(reading.texts)
+    subjects = list(SUBJECTS.values())
+    for name, rows, layers in _layers_by_ranker(reading, only):
+        model = shipped_network(ENCODER_OF[name])
+        for row, logits in zip(rows, model.logits(layers), strict=True):
+            sure = sigmoid(logits[network.REASON_OUTPUTS]) >= model.reason_thresholds
+            reasons = (
+                reason for reason, holds in zip(REASONS.values(), sure, strict=True) if holds
+            )
+            found[row] = Description(
+                subjects[logits[network.SUBJECT_OUTPUTS].argmax()], tuple(reasons)
+            )
+    return found
+
+
+def given_reasons(reasons: Iterable[str], flagged: bool) -> tuple[str, ...]:
+    particular = tuple(reason for reason in reasons if reason != DOUBTFUL)
+    return particular if particular or not flagged else (DOUBTFUL,)
 
 
 class ShippedRanker:
+    """Answers the desk's question, on one scale for all languages."""
+
     def score(self, reading: Reading, only: Iterable[int] | None = None) -> Floats:
         """Given `only`, the other rows are left at zero."""
         scores = np.zeros(len(reading.texts))
-        wanted = range(len(scores)) if only is None else only
-        models = {row: self.model(reading.languages[row]) for row in wanted}
-        for name, encoder in ENCODER_OF.items():
-            # A bare link or emoji holds no claim that a text model could see.
-            if rows := [r for r, m in models.items() if m == name and words(reading.texts[r])]:
-                head = shipped_head(name)
-                scores[rows] = head.probabilities(reading.layers(encoder, rows, head.depth))
+        for name, rows, layers in _layers_by_ranker(reading, only):
+            logits = shipped_network(ENCODER_OF[name]).logits(layers)[:, network.WANTED]
+            if name == "arabic":
+                logits = shipped_letters().corrected(logits, [reading.texts[row] for row in rows])
+            scores[rows] = sigmoid(logits)
         return scores
 
     def model(self, language: str) -> str:
-        return "arabic" if language == "ar" else encoder_key(language)
+        return ranker_name(language)
 
     def threshold(self, language: str) -> float:
-        return float(shipped_head(self.model(language)).threshold)
+        return THRESHOLD
+
+
+class CheckThatRanker:
+    """Answers the CheckThat! lab's question, which also counts routine news. For benchmarks."""
+
+    def score(self, reading: Reading) -> Floats:
+        scores = np.zeros(len(reading.texts))
+        for name, rows, layers in _layers_by_ranker(reading, None):
+            tuned = shipped_network(ENCODER_OF[name]).logits(layers)
+            scores[rows] = shipped_head(name).probabilities(layers, tuned)
+        return scores
+
+    def model(self, language: str) -> str:
+        return f"{ranker_name(language)}, checkthat"
+
+    def threshold(self, language: str) -> float:
+        return float(shipped_head(ranker_name(language)).threshold)

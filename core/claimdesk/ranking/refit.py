@@ -52,7 +52,7 @@ class RefittedRanker:
         for name, refit in self.refits.items():
             if rows := [row for row, own in enumerate(names) if own == name]:
                 head = shipped_head(name)
-                features = head.project(reading.layers(ENCODER_OF[name], rows, head.depth))
+                features = head.project(reading.layers(ENCODER_OF[name], rows))
                 scores[rows] = refit.applied(scores[rows], features)
         return scores
 

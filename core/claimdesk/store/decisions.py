@@ -47,6 +47,11 @@ class Ledger:
     def facts_of(self, subject: str) -> dict[str, str]:
         return dict(self.db.execute("SELECT field, value FROM facts WHERE subject = ?", [subject]))
 
+    def places_under(self, prefix: str) -> list[tuple[str, str]]:
+        """The subject and field of each fact whose subject begins so."""
+        query = "SELECT subject, field FROM facts WHERE subject GLOB ?"
+        return self.db.execute(query, [f"{prefix}*"]).fetchall()
+
     def value(self, subject: str, field: str) -> str | None:
         if field == GROUP:
             rows = self.db.execute("SELECT claim_group FROM members WHERE digest = ?", [subject])

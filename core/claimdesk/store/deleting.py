@@ -3,7 +3,7 @@
 import sqlite3
 
 from claimdesk.errors import DiskFullError
-from claimdesk.store import groups, space
+from claimdesk.store import groups, space, stories
 from claimdesk.store.database import Database
 
 _POSTS_AT_ONCE = 4096
@@ -74,4 +74,5 @@ def _remove_some(db: sqlite3.Connection, count: int) -> bool:
     for table in ("results", "vectors", "members"):
         db.executemany(f"DELETE FROM {table} WHERE digest = ?", unused)
     groups.choose_speakers_again(db, changed)
+    stories.forget_links(db, changed)
     return True

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from claimdesk.arrays import Ints
-from claimdesk.grouping.grouper import SPEAKERS, Placement
+from claimdesk.grouping.grouper import SPEAKERS
+from claimdesk.grouping.protocol import Earlier, Placement
 from claimdesk.grouping.vectors import Bytes
 
 _MEMORY_DAYS = 60
@@ -23,6 +24,9 @@ _LISTED = "(SELECT value FROM json_each(:listed))"
 # Not `!=`, which would read the whole index.
 _STALE = "(models < :models OR models > :models)"
 _DECIDED = "claim_group IN (SELECT subject FROM facts)"
+# The group that a text was in before an analyst first moved it.
+_PART = """(SELECT before FROM changes WHERE subject = digest AND field = 'group'
+    ORDER BY step LIMIT 1)"""
 
 Sighting = tuple[str, int, str]
 """A post's group, the batch that first brought it, and its day."""
@@ -122,13 +126,17 @@ def stale_groups(db: sqlite3.Connection, models: str, limit: int, decided: bool)
 
 
 def first_members(db: sqlite3.Connection, groups: Collection[str]) -> list[Member]:
-    """Those who are to speak for these groups: the first few wordings in each language."""
+    """Those who are to speak for these groups: the first few wordings in each language.
+
+    Each part of a merged group has its own, or a large part would speak for a small one.
+    """
     query = f"""WITH wordings AS (
-        SELECT min(number) AS number, digest, claim_group,
+        SELECT min(number) AS number, digest, claim_group, {_PART} AS part,
             (SELECT language FROM results WHERE digest = members.digest) AS language
         FROM members WHERE claim_group IN {_LISTED} GROUP BY claim_group, wording
     ), placed AS (
-        SELECT *, row_number() OVER (PARTITION BY claim_group, language ORDER BY number) AS place
+        SELECT *,
+            row_number() OVER (PARTITION BY claim_group, part, language ORDER BY number) AS place
         FROM wordings
     )
     SELECT claim_group, placed.digest, text, date FROM placed
@@ -190,15 +198,13 @@ def speaker_vectors(
         yield np.array(numbers), np.frombuffer(b"".join(blobs), np.int8).reshape(len(block), -1)
 
 
-def fellow_speakers(
-    db: sqlite3.Connection, numbers: Iterable[int]
-) -> dict[int, tuple[str, str, str, Bytes]]:
-    """The group, text, encoder and vector of these speakers and the others of their groups."""
+def fellow_speakers(db: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Earlier]:
+    """By number, these speakers and the others of their groups."""
     query = f"""SELECT number, claim_group, (SELECT text FROM posts WHERE digest = s.digest),
-            encoder, vector
+            encoder, vector, {_PART}
         FROM speakers s
         WHERE claim_group IN (SELECT claim_group FROM speakers WHERE number IN {_LISTED})"""
     return {
-        number: (group, text, encoder, np.frombuffer(vector, np.int8))
-        for number, group, text, encoder, vector in db.execute(query, listed(numbers))
+        number: Earlier(group, text, encoder, np.frombuffer(vector, np.int8), part)
+        for number, group, text, encoder, vector, part in db.execute(query, listed(numbers))
     }

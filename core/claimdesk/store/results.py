@@ -13,30 +13,33 @@ import orjson
 
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.models import model_path
-from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker
+from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
+from claimdesk.models import model_digest
+from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker, given_reasons
 from claimdesk.ranking.refit import Refit, refitted_name
 from claimdesk.records import FactCheck, Post
 from claimdesk.results import Batch, Distant, Match, Result, deciding_first, folded_text, rank_order
 from claimdesk.store.decisions import DECISION, MATCH
 from claimdesk.store.groups import listed
+from claimdesk.store.stories import stories_of
 
 SHARED = 0
 """The owner of the shipped models' results, which every batch may use."""
 FEATURES = "features"
 """The kind of vector that a ranker's head sees. The other kinds are the encoders' keys."""
-SHIPPED_MODELS = [*(f"ranker-{name}" for name in ENCODER_OF), *(f"matcher-{key}" for key in SPECS)]
-
-
-@cache
-def _shipped_digest() -> str:
-    content = b"".join(model_path(name).read_bytes() for name in SHIPPED_MODELS)
-    return hashlib.sha256(content).hexdigest()
+SHIPPED_MODELS = [
+    *(f"{part}-{key}" for key in SPECS for part in ("tuning", "ranker", "matcher")),
+    *(f"{part}-{key}" for key in PAIR_SPECS for part in ("tuning", "head", "judge")),
+    *(f"checkthat-{name}" for name in ENCODER_OF),
+    "ranker-arabic",
+    "arabic-words",
+]
 
 
 def models_of(encoders: Mapping[str, Encoder]) -> str:
-    """Names the encoders and heads together. What other models made is not reused."""
-    parts = [_shipped_digest(), *(encoder.fingerprint for encoder in encoders.values())]
+    """Names the encoders, verifiers and heads together. What other models made is not reused."""
+    compiled = [*encoders.values(), *map(PairEncoder, PAIR_SPECS.values())]
+    parts = [*map(model_digest, SHIPPED_MODELS), *(model.fingerprint for model in compiled)]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12]
 
 
@@ -71,13 +74,14 @@ def _pack_matches(matches: Iterable[Match], keys: Container[str] | None) -> str:
             for check in (match.fact_check, *match.also)
         ]
         figures = float(match.score), float(match.distance)
-        packed.append([checks, *figures, match.status, match.warnings])
+        told = [] if match.status == "new" else [match.relation, match.differs]
+        packed.append([checks, *figures, match.status, match.warnings, *told])
     return json.dumps(packed)
 
 
 def _unpack_matches(packed: str, checks: Mapping[str, FactCheck]) -> tuple[Match, ...]:
     matches = []
-    for named, score, distance, status, warnings in orjson.loads(packed):
+    for named, score, distance, status, warnings, *told in orjson.loads(packed):
         held = []
         for name in named:
             check = checks.get(name) if isinstance(name, str) else FactCheck(**name)
@@ -85,7 +89,9 @@ def _unpack_matches(packed: str, checks: Mapping[str, FactCheck]) -> tuple[Match
                 held.append(check)
         if held:
             matches.append(
-                Match(held[0], score, distance, status, tuple(warnings), tuple(held[1:]))
+                Match(
+                    held[0], score, distance, status, tuple(warnings), tuple(held[1:]), None, *told
+                )
             )
     return deciding_first(matches)
 
@@ -94,6 +100,12 @@ def _matches_in(packed: str, checks: Mapping[str, FactCheck]) -> tuple[Match, ..
     if '"possible"' in packed or '"checked"' in packed:
         return _unpack_matches(packed, checks)
     return partial(_unpack_matches, packed, checks)
+
+
+@cache
+def _unpack_reasons(packed: str, flagged: bool) -> tuple[str, ...]:
+    """A refit may flag a post that had no reason."""
+    return given_reasons(json.loads(packed), flagged)
 
 
 class Pending(NamedTuple):
@@ -159,6 +171,8 @@ class Shelf:
                 "check_worthy": bool(result.check_worthy),
                 "truncated": result.truncated,
                 "folded": folded_text(result.text),
+                "subject": result.subject,
+                "reasons": json.dumps(result.reasons),
             }
             db.execute(_INSERT_RESULT, row)
             if self.owner == SHARED:
@@ -167,10 +181,10 @@ class Shelf:
 
 _INSERT_RESULT = """INSERT OR REPLACE INTO results (
     digest, owner, models, language, ranker, score, check_worthy, truncated, folded, matches,
-    library_revision
+    library_revision, subject, reasons
 ) VALUES (
     :digest, :owner, :models, :language, :ranker, :score, :check_worthy, :truncated, :folded,
-    :matches, :revision
+    :matches, :revision, :subject, :reasons
 )"""
 _RENEW_MATCHES = """UPDATE results SET matches = :matches, library_revision = :revision
     WHERE digest = :digest AND owner = :owner AND models = :models"""
@@ -201,6 +215,8 @@ class _Row(NamedTuple):
     truncated: int
     folded: str
     matches: str
+    subject: str | None
+    reasons: str
     claim_group: str
 
 
@@ -220,20 +236,25 @@ def results_of(
     if refits and not own:
         rows = _refitted(db, rows, refits, models)
     threshold, results = cache(ShippedRanker().threshold), []
+    stories = stories_of(db, {row.claim_group for row in rows})
     for rank, place in enumerate(rank_order([row.score for row in rows]).tolist(), start=1):
         row = rows[place]
         extra, worthy = orjson.loads(row.extra), row.check_worthy
+        flagged = row.score >= threshold(row.language) if worthy is None else bool(worthy)
         result = Result(
             Post(row.row, row.text, row.id, row.author, row.date, row.link, row.reach, extra),
             row.language,
             score=row.score,
             rank=rank,
-            check_worthy=row.score >= threshold(row.language) if worthy is None else bool(worthy),
+            check_worthy=flagged,
             model=row.ranker,
             matches=_matches_in(row.matches, checks),
             group=row.claim_group,
             truncated=bool(row.truncated),
             folded=row.folded,
+            subject=row.subject,
+            reasons=_unpack_reasons(row.reasons, flagged),
+            story=stories.get(row.claim_group, row.claim_group),
         )
         results.append(result)
     return Batch(tuple(results))
@@ -264,12 +285,12 @@ def lessons(db: sqlite3.Connection, models: str) -> list[tuple[str, float, bytes
     A claim that is skipped because it has been checked already says nothing of its worth.
     """
     query = f"""SELECT ranker, max(score), vector, value != 'skip' FROM facts f
-        JOIN members ON claim_group = subject JOIN results USING (digest)
+        JOIN members ON claim_group = f.subject JOIN results USING (digest)
         JOIN vectors USING (digest)
         WHERE field = '{DECISION}' AND owner = {SHARED} AND models = ? AND kind = '{FEATURES}'
-        GROUP BY subject, ranker
+        GROUP BY f.subject, ranker
         HAVING value != 'skip' OR (NOT max(instr(matches, '"checked"')) AND NOT EXISTS (
             SELECT 1 FROM facts
             WHERE subject = f.subject AND field LIKE '{MATCH}%' AND value = 'confirmed'
-        )) ORDER BY subject"""
+        )) ORDER BY f.subject"""
     return db.execute(query, [models]).fetchall()

@@ -60,7 +60,7 @@ CREATE TABLE results (
     models TEXT NOT NULL, language TEXT NOT NULL, ranker TEXT NOT NULL, score REAL NOT NULL,
     check_worthy INTEGER, -- Null where the shipped threshold decides.
     truncated INTEGER NOT NULL, folded TEXT NOT NULL, matches TEXT NOT NULL,
-    library_revision INTEGER NOT NULL,
+    library_revision INTEGER NOT NULL, subject TEXT, reasons TEXT NOT NULL DEFAULT '[]',
     PRIMARY KEY (digest, owner)
 );
 INSERT INTO results (
@@ -83,6 +83,10 @@ CREATE TABLE speakers (
     encoder TEXT NOT NULL, vector BLOB NOT NULL -- Whitened, with a byte for each number.
 );
 CREATE INDEX speakers_by_group ON speakers (claim_group);
+CREATE TABLE links ( -- From a group to the earlier one that it varies, denies or translates.
+    claim_group TEXT PRIMARY KEY, other TEXT NOT NULL, kinship TEXT NOT NULL, story TEXT NOT NULL
+);
+CREATE INDEX links_by_story ON links (story);
 CREATE TABLE regroupings (count INTEGER NOT NULL);
 INSERT INTO regroupings (count) VALUES (0);
 

@@ -23,6 +23,8 @@ _SILENT = re.compile(
     "[\u064b-\u065f\u0670\u0640\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ADDRESSEES = re.compile(r"^(?:\s*\.?@\w+:?){2,}|^\s*@\w+(?= [A-Z]|\s[^\x00-\u024f])")
+_PICTURES = re.compile("[\u2190-\u21ff\u2300-\u2bff\u200d\ufe0f\U0001f000-\U0001faff]+")
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٪٫٬’‘“”", "01234567890123456789%.,''\"\"")
 _ARABIC_SPELLING = str.maketrans("أإآٱىةؤئ", "اااايهوي")
 
@@ -72,10 +74,23 @@ def for_encoder(text: str) -> str:
     return " ".join(text.split())
 
 
+def undressed(text: str) -> str:
+    """`for_encoder`, less what only dresses a claim: addressees, emoji, shouting."""
+    text = for_encoder(_PICTURES.sub(" ", _ADDRESSEES.sub("", without_retweet_prefix(text))))
+    shouted = sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text)) + 3
+    return text.capitalize() if shouted else text
+
+
 def words(text: str) -> list[str]:
     """Lower-case words, with the variants of Arabic letters folded together."""
     folded = for_encoder(text).casefold()
     return WORD.findall(folded if folded.isascii() else folded.translate(_ARABIC_SPELLING))
+
+
+def grams(text: str) -> list[str]:
+    """The four-letter pieces of its first words, with a space at either end of each word."""
+    padded = [f" {word} " for word in words(text[:2000])]
+    return [word[i : i + 4] for word in padded for i in range(max(1, len(word) - 3))]
 
 
 def wording(text: str) -> str:

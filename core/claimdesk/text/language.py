@@ -4,7 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from claimdesk.text.cleaning import URL, for_encoder, without_byline
+from claimdesk.text.arabizi import in_arabic_letters, is_arabizi
+from claimdesk.text.cleaning import URL, for_encoder, undressed, without_byline
 
 UNDETERMINED = "und"
 _NAMES = {
@@ -34,6 +35,10 @@ _ENGLISH_WORD = re.compile(
 # Log odds by which the detector must prefer another language. At 10, under 1% of four-word
 # English openings are sent away, and under 1% of Spanish, Dutch and Turkish tweets are kept.
 _DOUBT = 10
+# A few words cannot tell Spanish from Occitan, so a rarer language starts behind, in log odds.
+_LESS_COMMON = "bg bn de el fa he hi id it ja ko nl pl pt ru th tr uk ur vi zh"
+_HANDICAPS = dict.fromkeys(("ar", "en", "es", "fr"), 0) | dict.fromkeys(_LESS_COMMON.split(), 4)
+_RARE_HANDICAP = 20
 _DIALECTS = {"ary": "ar", "arz": "ar", "pcm": "en", "zxx": UNDETERMINED}
 
 
@@ -58,13 +63,31 @@ def detect_language(text: str) -> str:
         return _unless_surely_other(body, "ar") if _PERSIAN_OR_URDU_LETTER.search(body) else "ar"
     if len(_LATIN_LETTER.findall(body)) < 0.5 * letters:
         return _unless_surely_other(body, None)
-    english = len(_ENGLISH_WORD.findall(body.lower()))
-    return "en" if english >= max(2, body.count(" ") / 12) else _unless_surely_other(body, "en")
+    if _is_plainly_english(body):
+        return "en"
+    return "ar" if is_arabizi(body) else _unless_surely_other(body, "en")
+
+
+def _is_plainly_english(text: str) -> bool:
+    return len(_ENGLISH_WORD.findall(text.lower())) >= max(2, text.count(" ") / 12)
+
+
+def model_input(text: str) -> str:
+    """What the models read: the text undressed, and Arabic in its own letters."""
+    plain = undressed(text)
+    in_latin = plain.isascii() or not _ARABIC_LETTER.search(plain)
+    if in_latin and not _is_plainly_english(plain) and is_arabizi(plain[:1500]):
+        return in_arabic_letters(plain[:1500]) if detect_language(text) == "ar" else plain
+    return plain
 
 
 def _unless_surely_other(text: str, likely: str | None) -> str:
-    odds: dict[str, float] = dict(_detector().rank(text))
-    best = max(odds, key=odds.__getitem__)
+    if text.isupper():
+        text = text.lower()
+    odds = {
+        code: value - _HANDICAPS.get(code, _RARE_HANDICAP) for code, value in _detector().rank(text)
+    }
+    best: str = max(odds, key=odds.__getitem__)
     if likely and odds[best] - odds[likely] <= _DOUBT:
         return likely
     return _DIALECTS.get(best, best)

@@ -7,9 +7,35 @@ from typing import Any
 from claimdesk.files.atomic import replacing
 from claimdesk.models import model_path
 
-RESEARCH_TERMS = (
-    "CLEF CheckThat! data, labelled by the lab's annotators: free for general research use"
-)
+_RESEARCH = "CLEF CheckThat!, labelled by the lab's annotators: free for general research use"
+_UNSTATED = "no terms stated in the copy used"
+_TERMS = {
+    "checkthat2020-task1": _RESEARCH,
+    "checkthat2020-arabic": f"CLEF CheckThat!, labelled by the lab's annotators: {_UNSTATED}",
+    "checkthat2021-arabic": _RESEARCH,
+    "checkthat2021-retrieval": _RESEARCH,
+    "checkthat2022": _RESEARCH,
+    "checkthat2022-retrieval-arabic": _RESEARCH,
+    "checkthat2023-english": f"CLEF CheckThat!, labelled by the lab's annotators: {_UNSTATED}",
+    "checkthat2024-spanish": f"CLEF CheckThat!: {_UNSTATED}",
+    "checkthat2025-pairs": f"CLEF CheckThat!, with fact-checkers' claims: {_UNSTATED}",
+    "claimbuster": "The IDIR Lab: open access, citation requested",
+    "cw-cure": f"The authors of CW-CURE: {_UNSTATED}",
+    "x-claim": f"The authors of X-CLAIM: {_UNSTATED}",
+    "kazemi2022": "Kazemi et al. (2022): for research purposes",
+    "austr": f"The authors and annotators of AuSTR: {_UNSTATED}",
+    "fignews": "CAMeL Lab's FIGNEWS: MIT",
+    "unlabelled": (
+        "TweetEval: the terms of its tasks; ArSAS: academic research; Arabic sentiment tweets: "
+        f"Apache-2.0; Arabic news posts: {_UNSTATED}; Bluesky posts: MIT"
+    ),
+    "graded": "Model-labelled. The texts keep the terms of the public sets that they come from",
+    "artifacts/labels": "This project's own: model-labelled, and in part model-written",
+}
+
+
+def terms_of(*datasets: str) -> dict[str, str]:
+    return {name: _TERMS[name] for name in datasets}
 
 
 def _rounded(value: Any) -> Any:

@@ -1,77 +1,94 @@
-"""Choosing how alike two posts must be to share a group, on tweets that share a fact-check."""
+"""Fitting how grouping weighs the verifier, on posts that are about one fact-check."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
 
-from claimdesk.datasets.checkthat import Query
+from claimdesk.arrays import Floats
+from claimdesk.datasets.examples import Pair
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
+from claimdesk.encoders.pairs import ENGLISH_PAIRS, MULTILINGUAL_PAIRS
 from claimdesk.encoders.reading import Reading
-from claimdesk.grouping.grouper import Grouper
+from claimdesk.grouping.grouper import ALIKE, likeness
 from claimdesk.matching.comparison import ShippedComparison
 from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
-from claimdesk.text.cleaning import without_byline
-from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.matchers import training_queries
-from claimdesk.training.vectors import layer_vectors
+from claimdesk.results import RELATIONS, Relation
+from claimdesk.training.cards import terms_of, write_card
+from claimdesk.training.verifier_data import calibration_pairs
 
-# The training tweets are in order of time, and each block stands for one batch.
-_BLOCKS = 5
-# Above the 0.9 that is wanted, as a larger batch holds more pairs to confuse.
-_PRECISION = 0.93
+_PAIRS_A_CLAIM = 6
 
 
-def pair_outcomes(
-    queries: Sequence[Query], groups: Sequence[str | None]
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Whether each grouped pair is right, and whether each right pair is grouped."""
-    pairs = [(a, b) for a in range(len(queries)) for b in range(a)]
-    right = np.array([bool(queries[a].answers & queries[b].answers) for a, b in pairs])
-    grouped = np.array([groups[a] == groups[b] for a, b in pairs])
-    return right[grouped], grouped[right]
+def _between_posts(pairs: Sequence[Pair]) -> Iterator[tuple[str, str, Relation]]:
+    """A post relates to one that makes a claim as it does to the claim. Two denials agree."""
+    by_claim = defaultdict(list)
+    for pair in pairs:
+        by_claim[pair.fact_check].append(pair)
+    for family in by_claim.values():
+        found: list[tuple[str, str, Relation]] = []
+        for one, other in combinations(family, 2):
+            if one.relation == "same":
+                found.append((one.text, other.text, other.relation))
+            elif other.relation == "same":
+                found.append((one.text, other.text, one.relation))
+            elif one.relation == other.relation == "denies":
+                found.append((one.text, other.text, "same"))
+        yield from found[:: 1 + len(found) // (_PAIRS_A_CLAIM + 1)]
 
 
-def _curve(key: str, progress: Progress) -> list[dict[str, float]]:
-    encoder, queries = Encoder(SPECS[key]), training_queries()
-    texts = [without_byline(query.text) for query in queries]
-    vectors = layer_vectors(encoder, [query.text for query in queries] + texts, progress)
-    blocks = []
-    for rows in np.array_split(np.arange(len(queries)), _BLOCKS):
-        reading = Reading([texts[row] for row in rows], {key: encoder})
-        # There are no such labels in Arabic, so both encoders are tuned on the English tweets.
-        reading.languages = ["en" if key == ENGLISH.key else "ar"] * len(rows)
-        reading.known = {(key, n): vectors[len(queries) + row, -1] for n, row in enumerate(rows)}
-        blocks.append(([queries[row] for row in rows], reading))
-    curve = []
-    for threshold in np.arange(25, 40) / 100:
-        outcomes = [
-            pair_outcomes(q, Grouper(ShippedComparison(), {key: threshold}).assign(r))
-            for q, r in blocks
-        ]
-        precision, recall = (np.concatenate(side).mean() for side in zip(*outcomes, strict=True))
-        curve.append({"threshold": threshold, "precision": precision, "recall": recall})
-    return curve
+def examples(key: str, progress: Progress = silent) -> tuple[Floats, list[Relation]]:
+    """The signals and relations of the pairs of posts that are alike enough to be verified."""
+    encoders = {name: Encoder(spec) for name, spec in SPECS.items()}
+    comparison = ShippedComparison(encoders)
+    verifier = ENGLISH_PAIRS if key == ENGLISH.key else MULTILINGUAL_PAIRS
+    pairs = list(_between_posts(calibration_pairs(verifier.key)))
+    texts = list(dict.fromkeys(text for pair in pairs for text in pair[:2]))
+    encoded = Reading(texts, encoders, progress).vectors(key, range(len(texts)))
+    vectors = dict(zip(texts, comparison.whiten(key, encoded), strict=True))
+    rows, relations = [], []
+    for done, (one, other, relation) in enumerate(pairs):
+        progress("Verifying", done, len(pairs))
+        cosine = float(vectors[one] @ vectors[other])
+        if (alike := likeness(cosine, comparison.stems(one), comparison.stems(other))) >= ALIKE:
+            rows.append(comparison.signals(key, one, other, alike))
+            relations.append(relation)
+    return np.array(rows), relations
 
 
 def train_grouping(progress: Progress = silent) -> None:
-    curves = {key: _curve(key, progress) for key in SPECS}
-    chosen = {
-        key: next(point for point in curve if point["precision"] >= _PRECISION)
-        for key, curve in curves.items()
-    }
-    save_arrays("grouping", {key: np.array(point["threshold"]) for key, point in chosen.items()})
+    weights, calibration = {}, {}
+    for key in SPECS:
+        signals, relations = examples(key, progress)
+        labels = np.array([RELATIONS.index(relation) for relation in relations])
+        regression = LogisticRegression(C=0.3, max_iter=2000, fit_intercept=False)
+        joined = cross_val_predict(regression, signals, labels) == RELATIONS.index("same")
+        same = labels == RELATIONS.index("same")
+        weights[key] = regression.fit(signals, labels).coef_.astype(np.float32)
+        calibration[key] = {
+            "pairs": len(labels),
+            "precision": same[joined].mean(),
+            "recall": joined[same].mean(),
+        }
+    save_arrays("grouping", weights)
     write_card(
         "grouping",
         {
-            "encoder": [spec.model.name for spec in SPECS.values()],
-            "terms": [RESEARCH_TERMS],
-            "trained_on": "English tweets of CheckThat! 2021 task 2A, train, without bylines",
-            "calibration": chosen,
+            "encoder": "The two encoders and the two verifiers, whose cards name further data",
+            "terms": terms_of(
+                "graded",
+                "artifacts/labels",
+                "checkthat2021-retrieval",
+                "checkthat2022-retrieval-arabic",
+            ),
+            "calibration": calibration,
             "known_failures": [
-                "English and Arabic posts never share a group unless an analyst merges them.",
-                "Posts on one narrow story can share a group although their claims differ.",
+                "Two posts that share fewer than two words never share a group.",
+                "A translation is linked only if both posts are flagged, and in one batch.",
             ],
         },
     )

@@ -1,4 +1,4 @@
-"""Fitting one head to encoded tweets."""
+"""Fitting one radial-basis head to encoded tweets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,28 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import eigh, solve
 from sklearn.cluster import KMeans
-from sklearn.linear_model import Ridge
 
 from claimdesk.arrays import Floats, Ints, squared_distances
-from claimdesk.datasets.checkthat import Tweet
+from claimdesk.datasets.examples import Tweet
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.head import Head, join_layers
+from claimdesk.ranking.network import LAYERS
 from claimdesk.training.vectors import layer_vectors
 
 _DIMENSIONS = 384
-_CENTRES = 1500
+_CENTRES = 1000
 _PENALTY = 0.5
 
 
 @dataclass(frozen=True)
 class Recipe:
-    layers: tuple[int, ...]
     gamma: float
-    debates: float = 0.0
-    """The weight of one more dimension: check-worthiness as learnt from ClaimBuster."""
-    teacher: float = 0.0
-    """How much of the teacher's opinion is added to each label."""
     weight_2022: float = 0.5
     """The 2022 tweets are many and all about COVID-19; at full weight they drown the rest."""
 
@@ -39,8 +34,6 @@ class Examples:
     layers: Floats
     labels: Ints
     of_2022: NDArray[np.bool_]
-    taught: Floats
-    """The teacher's standardised scores, or zeros."""
 
     @classmethod
     def encode(cls, encoder: Encoder, tweets: Sequence[Tweet], progress: Progress = silent) -> Self:
@@ -48,25 +41,20 @@ class Examples:
             layer_vectors(encoder, [tweet.text for tweet in tweets], progress),
             np.array([tweet.label for tweet in tweets]),
             np.array([tweet.topic.startswith("2022") for tweet in tweets]),
-            np.zeros(len(tweets)),
         )
 
     def __getitem__(self, rows: Ints) -> Self:
         return type(self)(*(array[rows] for array in vars(self).values()))
 
 
-def fit_head(recipe: Recipe, examples: Examples, debates: Examples | None = None) -> Head:
+def fit_head(recipe: Recipe, examples: Examples) -> Head:
     """Kernel ridge regression on cluster centres. Its outputs are not yet calibrated."""
-    numbers = np.array(recipe.layers)
+    numbers = np.array(LAYERS)
     joined = join_layers(examples.layers, numbers)
     mean, width = joined.mean(axis=0), joined.shape[1]
     scale = 1 / (joined.std(axis=0) * np.float32(np.sqrt(width)))
     standard = (joined - mean) * scale
     directions = eigh(standard.T @ standard, subset_by_index=(width - _DIMENSIONS, width - 1))[1]
-    if recipe.debates and debates:
-        sentences = (join_layers(debates.layers, numbers) - mean) * scale
-        direction = Ridge(alpha=3).fit(sentences, debates.labels).coef_
-        directions = np.c_[directions, recipe.debates * direction / (standard @ direction).std()]
     projection = (scale[:, None] * directions * np.sqrt(recipe.gamma)).astype(np.float32)
 
     points = (joined - mean) @ projection
@@ -77,10 +65,14 @@ def fit_head(recipe: Recipe, examples: Examples, debates: Examples | None = None
     closeness = np.exp(-squared_distances(points, centres)).astype(float)
     among_centres = np.exp(-squared_distances(centres, centres)) + 1e-4 * np.eye(len(centres))
     shares = np.where(examples.of_2022, recipe.weight_2022, 1.0)
-    soft = examples.labels + recipe.teacher * examples.taught
-    bias = np.average(soft, weights=shares)
-    weighted, targets = closeness * np.sqrt(shares)[:, None], (soft - bias) * np.sqrt(shares)
+    bias = np.average(examples.labels, weights=shares)
+    weighted, targets = (
+        closeness * np.sqrt(shares)[:, None],
+        (examples.labels - bias) * np.sqrt(shares),
+    )
     weights = solve(
         weighted.T @ weighted + _PENALTY * among_centres, weighted.T @ targets, assume_a="pos"
     )
-    return Head(numbers, mean, projection, centres, weights, np.array(bias), np.array(0.5))
+    return Head(
+        numbers, mean, projection, centres, weights, np.array(bias), np.array(0.5), np.zeros(0)
+    )

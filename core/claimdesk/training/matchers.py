@@ -1,6 +1,6 @@
-"""Training the shipped matchers on the 2021 training tweets, whose claims have dates."""
+"""Training the search: how meaning, words, spelling and dates make one score."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,37 +8,26 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
-from claimdesk.arrays import Floats, Ints, sigmoid, unit
+from claimdesk.arrays import Floats, Ints, unit
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Claim, Query
+from claimdesk.datasets.examples import Claim, Query
 from claimdesk.datasets.holdout import trainable
 from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
+from claimdesk.evaluation.libraries import entries_of
 from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import Fusion
 from claimdesk.matching.index import CANDIDATES, Index
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import closeness, day_numbers
 from claimdesk.progress import Progress, silent
-from claimdesk.records import FactCheck
-from claimdesk.store.library import keyed
 from claimdesk.text.cleaning import byline_date, without_byline
-from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.rankers import training_tweets
+from claimdesk.training.cards import terms_of, write_card
 from claimdesk.training.vectors import layer_vectors
 
 _FOLDS = 5
-# Of the tweets whose true fact-check is taken out of the library, the share that may still be
-# marked `possible` or better, and the share that may be marked `checked`.
-_FALSE_MATCH_RATES = (0.30, 0.05)
 _KNOWN_FAILURES = {
-    "english": [
-        "A post about the same people and subject can match a different claim about them.",
-        "A post that only points at an image or a link is missed.",
-    ],
-    "multilingual": [
-        "It was calibrated on English tweets, as there is no labelled Arabic set.",
-        "Between Arabic and English it confuses claims on one subject, so it says only possible.",
-    ],
+    "english": ["A post that only points at an image or a link is missed."],
+    "multilingual": ["Between languages it has only the cosine, calibrated on English tweets."],
 }
 
 
@@ -46,16 +35,14 @@ def training_queries() -> list[Query]:
     return trainable(checkthat.train_queries_2021())
 
 
-def snopes(claims: Iterable[Claim]) -> list[tuple[FactCheck, str]]:
-    checks = (FactCheck(claim.text, claim.id, claim.title, date=claim.date) for claim in claims)
-    return [(keyed(check, "snopes"), "en") for check in checks]
-
-
 @dataclass(frozen=True)
 class _Candidates:
     signals: Floats
     """(tweets, candidates, signals)"""
     right: Ints
+
+    def only(self, signals: slice) -> "_Candidates":
+        return _Candidates(self.signals[:, :, signals], self.right)
 
     def fit(self, rows: Ints) -> Floats:
         """Weights under which the right claim most probably comes first."""
@@ -80,8 +67,8 @@ class _Candidates:
         first = np.take_along_axis(self.right, np.argsort(-scores, axis=1), axis=1)[:, :5]
         return float(np.mean(first.any(axis=1) / (first.argmax(axis=1) + 1)))
 
-    def calibrated(self) -> tuple[Floats, Floats]:
-        """Weights and bias that give a probability, and the best wrong claim's probabilities.
+    def calibrated(self) -> Floats:
+        """Weights and bias that give a probability.
 
         Each tweet counts twice: with its fact-check in the library, and with it taken out.
         """
@@ -92,7 +79,8 @@ class _Candidates:
         outcomes = np.r_[best > wrong, np.zeros(len(wrong))]
         platt = LogisticRegression(C=1e4).fit(np.r_[best, wrong][:, None], outcomes)
         slope, bias = platt.coef_[0, 0], platt.intercept_[0]
-        return np.r_[weights * slope, bias], sigmoid(wrong * slope + bias)
+        calibrated: Floats = np.r_[weights * slope, bias]
+        return calibrated
 
 
 def _whitening(vectors: Floats) -> Fusion:
@@ -100,68 +88,67 @@ def _whitening(vectors: Floats) -> Fusion:
     vectors = unit(vectors.astype(np.float32))
     variances, directions = np.linalg.eigh(np.cov(vectors.T))
     whitening = (directions / np.sqrt(variances + variances.mean())).astype(np.float32)
-    return Fusion(
-        vectors.mean(axis=0), whitening, np.zeros(4), np.zeros(4), np.zeros(2), np.zeros(())
-    )
+    return Fusion(vectors.mean(axis=0), whitening, np.zeros(4), np.zeros(4), np.zeros(()))
+
+
+def _candidates(
+    queries: Sequence[Query], claims: Sequence[Claim], encoder: Encoder, fusion: Fusion
+) -> _Candidates:
+    """With four signals: the cosine, BM25, spelling, and closeness in time."""
+    index = Index.build(merge_claims(entries_of(claims)), encoder, fusion)
+    texts = [query.text for query in queries]
+    signals = np.stack(index.signals(texts, layer_vectors(encoder, texts)[:, -1]), axis=2)
+    rough = (signals / signals.std(axis=(0, 1))).sum(axis=2)
+    pool = np.argsort(-rough, axis=1)[:, :CANDIDATES]
+    ids = [{check.id for check in claim.checks} for claim in index.claims for _ in claim.checks]
+    right = [
+        [bool(ids[row] & q.answers) for row in rows] for q, rows in zip(queries, pool, strict=True)
+    ]
+    pooled = np.take_along_axis(signals, pool[:, :, None], axis=1).astype(float)
+    gaps = index.days[pool] - day_numbers(map(byline_date, texts))[:, None]
+    return _Candidates(np.dstack([pooled, closeness(gaps)]), np.array(right))
 
 
 def train_matcher(key: str, progress: Progress = silent) -> None:
     encoder, queries = Encoder(SPECS[key]), training_queries()
-    entries = snopes(checkthat.claims_2021())
-    spread = indexed(encoder, [document(check) for check, _ in entries], progress).vectors
-    if key != ENGLISH.key:
-        tweets = [tweet.text for tweet in training_tweets(key)]
-        spread = np.r_[spread, layer_vectors(encoder, tweets, progress)[:, -1]]
-    fusion = _whitening(spread)
-    index = Index.build(merge_claims(entries), encoder, fusion)
-
+    claims = checkthat.claims_2021() + (checkthat.arabic_pool() if key != ENGLISH.key else [])
+    documents = [document(check) for check, _ in entries_of(claims)]
+    fusion = _whitening(indexed(encoder, documents, progress).vectors)
     # A desk's own posts end in no byline, so each tweet is also used without its own.
-    texts = [query.text for query in queries] + [without_byline(query.text) for query in queries]
-    signals = np.stack(index.signals(texts, layer_vectors(encoder, texts, progress)[:, -1]), axis=2)
-    rough = (signals / signals.std(axis=(0, 1))).sum(axis=2)
-    pool = np.argsort(-rough, axis=1)[:, :CANDIDATES]
-    ids = [{check.id for check in claim.checks} for claim in index.claims for _ in claim.checks]
-    right = np.array(
-        [
-            [bool(ids[row] & query.answers) for row in rows]
-            for query, rows in zip(queries * 2, pool, strict=True)
-        ]
-    )
-    pooled = np.take_along_axis(signals, pool[:, :, None], axis=1).astype(float)
-    fused, dense = _Candidates(pooled, right), _Candidates(pooled[:, :, :1], right)
+    both = [
+        q for query in queries for q in (query, replace(query, text=without_byline(query.text)))
+    ]
+    english = own = _candidates(both, checkthat.claims_2021(), encoder, fusion)
+    if key != ENGLISH.key:
+        arabic = [query for query in trainable(checkthat.arabic_queries("train")) if query.answers]
+        own = _candidates(arabic, checkthat.arabic_pool(), encoder, fusion)
 
-    days = day_numbers(byline_date(text) for text in texts)
-    dated = _Candidates(np.dstack([pooled, closeness(index.days[pool] - days[:, None])]), right)
-
-    same, wrong = fused.calibrated()
-    (weight, bias), _ = dense.calibrated()
-    # The rates must hold both with bylines and without.
-    quantiles = [1 - rate for rate in _FALSE_MATCH_RATES]
-    thresholds = np.quantile(wrong.reshape(2, -1), quantiles, axis=1).max(axis=1)
-    with_dates = dated.fit(np.arange(len(texts)))
+    same = own.only(slice(3)).calibrated()
+    weight, bias = english.only(slice(1)).calibrated()
+    with_dates = english.fit(np.arange(len(both)))
     timing = np.array(with_dates[-1] * same[0] / with_dates[0])
     across = np.array([weight, 0, 0, bias])
-    replace(
-        fusion, same_language=same, across_languages=across, thresholds=thresholds, timing=timing
-    ).save(key)
+    replace(fusion, same_language=same, across_languages=across, timing=timing).save(key)
 
-    folds = np.tile(np.arange(len(queries)) * _FOLDS // len(queries), 2)
+    folds = np.arange(len(own.right)) * _FOLDS // len(own.right)
+    data = [
+        "checkthat2021-retrieval",
+        *([] if own is english else ["checkthat2022-retrieval-arabic"]),
+    ]
     write_card(
         f"matcher-{key}",
         {
-            "encoder": encoder.spec.model.name,
-            "terms": [RESEARCH_TERMS],
-            "trained_on": f"{len(queries)} English tweets of CheckThat! 2021 task 2A, train",
+            "encoder": f"That of ranker-{key}, whose card names further data",
+            "terms": terms_of(*data),
             "weights": dict(zip(("cosine", "bm25", "spelling", "bias"), same.tolist(), strict=True))
             | {"timing": float(timing)},
-            "thresholds": dict(zip(("possible", "checked"), thresholds.tolist(), strict=True)),
             "calibration": "Platt scaling, with each tweet's fact-check present and then removed",
             "known_failures": _KNOWN_FAILURES[key],
             "cross_validated_map_at_5": {
-                "fused_with_dates": dated.cross_validated(folds),
-                "fused": fused.cross_validated(folds),
-                "cosine_alone": dense.cross_validated(folds),
-                "lexical_alone": _Candidates(pooled[:, :, 1:], right).cross_validated(folds),
+                "fused_with_dates": own.cross_validated(folds),
+                "fused": own.only(slice(3)).cross_validated(folds),
+                "cosine_alone": own.only(slice(1)).cross_validated(folds),
+                "lexical_alone": own.only(slice(1, 3)).cross_validated(folds),
             },
         },
     )

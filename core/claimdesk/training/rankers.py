@@ -1,196 +1,131 @@
-"""Training the shipped rankers. Recipes are chosen with whole years or topics held out."""
+"""Training the default ranker: tuning each encoder, then setting its scale and its reasons."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from claimdesk.arrays import Floats, Ints, sigmoid
-from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Tweet
-from claimdesk.datasets.holdout import apart_from, trainable
-from claimdesk.encoders.encoder import MULTILINGUAL, SPECS, Encoder
+from claimdesk.arrays import Floats, sigmoid
+from claimdesk.datasets.examples import Graded
+from claimdesk.datasets.graded import WRITTEN
+from claimdesk.datasets.holdout import opening
+from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.evaluation import metrics
-from claimdesk.models import model_path
+from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import ENCODER_OF
-from claimdesk.training.cards import RESEARCH_TERMS, write_card
-from claimdesk.training.heads import Examples, Recipe, fit_head
-from claimdesk.training.teacher import teacher_scores
+from claimdesk.ranking.network import CHECKTHAT, OUTPUTS, REASONS, WANTED, Network
+from claimdesk.ranking.ranker import THRESHOLD
+from claimdesk.training import ranker_data
+from claimdesk.training.cards import terms_of, write_card
+from claimdesk.training.ranker_tuning import (
+    Lesson,
+    Recipe,
+    Tuning,
+    graded_lesson,
+    labelled_lesson,
+    with_twins,
+)
+from claimdesk.training.vectors import layer_vectors
 
-_FOLDS = 5
-# A shallower model is faster, so it wins unless a deeper one is better by more than this.
-_TOLERANCE = 0.01
-_TWEETS_PER_OTHER_LANGUAGE = 1500
-# A tweet's id grows with its time. This is the first of 2021.
-_FIRST_ID_OF_2021 = (1_609_459_200_000 - 1_288_834_974_657) << 22
-_ARABIC_TERMS = "CheckThat! 2020 Arabic: no terms stated in the copy used"
-
-
-@dataclass(frozen=True)
-class Plan:
-    recipes: list[Recipe]
-    group: Callable[[Tweet], str | None]
-    """What is held out whole. Tweets of no group are trained on, and never scored."""
-    terms: list[str]
-    known_failures: list[str]
-
-
-PLANS = {
-    "english": Plan(
-        [
-            Recipe((9, 10, 11, 12), 1.0),
-            # A stronger teacher gains little more, and costs accuracy on familiar subjects.
-            *(Recipe((9, 10, 11, 12), 1.0, 0.3, teacher) for teacher in (0, 0.2)),
-            *(Recipe(layers, 1.0, 0.3, 0.2) for layers in ((5, 6, 7, 8), (7, 8, 9, 10))),
-        ],
-        lambda tweet: "2020" if float(tweet.id) < _FIRST_ID_OF_2021 else "2021",
-        [RESEARCH_TERMS, _ARABIC_TERMS, "ClaimBuster, by the IDIR Lab: citation requested"],
-        [
-            "Its English tweets are all about COVID-19. Other subjects get middling scores.",
-            "It reads text only, so a claim in an image or behind a link is missed.",
-            "It favours posts with figures, and can score a joke that sounds like news highly.",
-        ],
-    ),
-    "arabic": Plan(
-        [
-            *(Recipe((6, 8, 10), 0.6, weight_2022=weight) for weight in (0.5, 0.15)),
-            Recipe((6, 8, 10), 1.2, weight_2022=0.15),
-        ],
-        lambda tweet: tweet.topic if tweet.topic.startswith("CT20-AR") else None,
-        [RESEARCH_TERMS, _ARABIC_TERMS],
-        [
-            "It learnt mostly from news in Standard Arabic. Dialects were not measured apart.",
-            "The 2022 Arabic labels disagree with those of 2020 and 2021. It follows the earlier.",
-        ],
-    ),
-    "multilingual": Plan(
-        [Recipe((6, 8, 10), gamma) for gamma in (0.25, 0.6)],
-        lambda tweet: None if tweet.topic.startswith(("CT20", "2022-arabic")) else tweet.topic,
-        [RESEARCH_TERMS, _ARABIC_TERMS],
-        ["Only Spanish, Dutch, Bulgarian and Turkish were measured."],
-    ),
+RECIPE = Recipe()
+_DRESSED_WRITTEN, _DRESSED_REAL = 0.35, 0.14
+# More than this lowers the average precision on held-out grades.
+_PEOPLES_SHARE = 0.2
+_REASON_PRECISION = 0.8
+_DATA = {
+    "english": "checkthat2020-task1 checkthat2021-retrieval checkthat2022 checkthat2023-english "
+    "claimbuster cw-cure x-claim kazemi2022",
+    "multilingual": "checkthat2020-arabic checkthat2021-arabic checkthat2021-retrieval "
+    "checkthat2022 checkthat2022-retrieval-arabic checkthat2023-english checkthat2024-spanish "
+    "checkthat2025-pairs austr claimbuster cw-cure x-claim kazemi2022",
 }
 
 
-def training_tweets(ranker: str) -> list[Tweet]:
-    def of_2022(language: str) -> list[Tweet]:
-        return checkthat.checkthat_2022(language, "train") + checkthat.checkthat_2022(
-            language, "dev"
-        )
-
-    if ranker == "english":
-        return trainable(
-            checkthat.english_2020("train") + checkthat.english_2020("dev") + of_2022("english")
-        )
-    tweets = checkthat.arabic_2020() + checkthat.arabic_12_topics() + of_2022("arabic")
-    for language in checkthat.LANGUAGES_2022[2:] if ranker == "multilingual" else ():
-        tweets += checkthat.checkthat_2022(language, "train")[:_TWEETS_PER_OTHER_LANGUAGE]
-    return trainable(tweets)
-
-
-def debate_sentences() -> list[Tweet]:
-    return trainable(checkthat.claimbuster())[::3]
+def _units(key: str) -> list[list[Lesson]]:
+    """A post that has both a grade and a person's label is one lesson."""
+    labelled = {opening(tweet.text): tweet for tweet in ranker_data.tuning_tweets(key)}
+    units = []
+    for family in ranker_data.tuning_families(key):
+        unit = []
+        for post in family:
+            lesson = graded_lesson(post)
+            if tweet := labelled.pop(opening(post.text), None):
+                targets = lesson.targets | labelled_lesson(tweet).targets
+                lesson = replace(lesson, targets=targets, topic=tweet.topic)
+            share = _DRESSED_WRITTEN if post.source == WRITTEN else _DRESSED_REAL
+            unit += with_twins(lesson, post.language, share)
+        units.append(unit)
+    return units + [[labelled_lesson(tweet)] for tweet in labelled.values()]
 
 
-def _group_folds(groups: Sequence[str | None]) -> Ints:
-    """-1 for a tweet of no group."""
-    names = sorted(filter(None, set(groups)))
-    return np.array([names.index(group) % _FOLDS if group else -1 for group in groups])
+def with_peoples_labels(network: Network) -> Network:
+    """The default score leans a little on people's labels, so that it rests on no one grader."""
+    weights, bias = network.output_weights.copy(), network.output_bias.copy()
+    weights[WANTED] += _PEOPLES_SHARE * weights[CHECKTHAT]
+    bias[WANTED] += _PEOPLES_SHARE * bias[CHECKTHAT]
+    return replace(network, output_weights=weights, output_bias=bias)
 
 
-def held_out_scores(
-    recipe: Recipe, examples: Examples, debates: Examples | None, folds: Ints
-) -> Floats:
-    scores = np.zeros(len(folds))
-    for fold in range(folds.max() + 1):
-        head = fit_head(recipe, examples[np.flatnonzero(folds != fold)], debates)
-        scores[folds == fold] = head.logits(examples.layers[folds == fold])
-    return scores
+def tune_encoder(key: str, progress: Progress = silent) -> None:
+    tuning = Tuning(SPECS[key], _units(key), progress)
+    with_peoples_labels(tuning.run(RECIPE)).save(key)
+    save_arrays(f"tuning-{key}", tuning.tower.difference())
 
 
-def shipped_recipe(ranker: str) -> Recipe:
-    card = json.loads(model_path(f"ranker-{ranker}").with_suffix(".json").read_bytes())
-    return Recipe(**card["chosen"])
+def _reason_threshold(posts: Sequence[Graded], flag: str, probabilities: Floats) -> float:
+    """The lowest from which the reason is right often enough. Above 1 if it never is."""
+    asked = [row for row, post in enumerate(posts) if flag in post.flags and post.source != WRITTEN]
+    right, said = np.array([posts[row].flags[flag] for row in asked]), probabilities[asked]
+    for threshold in np.arange(50, 96, 2) / 100:
+        if np.sum(said >= threshold) >= 5 and right[said >= threshold].mean() >= _REASON_PRECISION:
+            return float(threshold)
+    return 2.0
 
 
-def encoded(ranker: str, progress: Progress) -> tuple[Examples, Examples | None]:
-    """The ranker's training tweets, and the debate sentences if it uses them."""
-    encoder, tweets = Encoder(SPECS[ENCODER_OF[ranker]]), training_tweets(ranker)
-    examples = Examples.encode(encoder, tweets, progress)
-    if ranker != "english":
-        return examples, None
-    taught = teacher_scores(training_tweets("multilingual"), tweets, progress)
-    return replace(examples, taught=taught), Examples.encode(encoder, debate_sentences(), progress)
+def calibrate_ranker(key: str, progress: Progress = silent) -> None:
+    """On posts that tuning did not see, read by the int8 encoder that ships."""
+    network, posts = Network.load(key), ranker_data.calibration_posts(key)
+    layers = layer_vectors(Encoder(SPECS[key]), [post.text for post in posts], progress)
+    logits, wanted = network.logits(layers), np.array([post.wanted for post in posts])
+    platt = LogisticRegression(C=1e4).fit(logits[:, [WANTED]], wanted)
+    weights, bias = network.output_weights.copy(), network.output_bias.copy()
+    weights[WANTED] *= platt.coef_[0, 0]
+    bias[WANTED] = bias[WANTED] * platt.coef_[0, 0] + platt.intercept_[0]
+    thresholds = {
+        flag: _reason_threshold(posts, flag, sigmoid(logits[:, OUTPUTS.index(flag)]))
+        for flag in REASONS
+    }
+    sure = np.array(list(thresholds.values()))
+    replace(network, output_weights=weights, output_bias=bias, reason_thresholds=sure).save(key)
 
-
-def scores_by_held_out_topic(scored: Sequence[Tweet], progress: Progress = silent) -> Floats:
-    """The Arabic ranker has seen all 12 topics, so its recipe is refitted without them."""
-    recipe, encoder = shipped_recipe("arabic"), Encoder(MULTILINGUAL)
-    tweets = training_tweets("arabic")
-    examples, targets = (Examples.encode(encoder, each, progress) for each in (tweets, scored))
-    folds, scores = _group_folds([tweet.topic for tweet in scored]), np.zeros(len(scored))
-    for fold in range(_FOLDS):
-        rows = np.flatnonzero(folds == fold)
-        left_out = [scored[row] for row in rows.tolist()]
-        topics = {tweet.topic for tweet in left_out}
-        allowed = {t.id for t in apart_from(tweets, left_out) if t.topic not in topics}
-        head = fit_head(recipe, examples[np.flatnonzero([t.id in allowed for t in tweets])])
-        scores[rows] = head.logits(targets.layers[rows])
-    return scores
-
-
-def train_ranker(key: str, progress: Progress = silent) -> None:
-    plan, encoder, tweets = PLANS[key], Encoder(SPECS[ENCODER_OF[key]]), training_tweets(key)
-    examples, debates = encoded(key, progress)
-    groups = [plan.group(tweet) for tweet in tweets]
-    folds = _group_folds(groups)
-    scored = np.flatnonzero(folds >= 0)
-    labels, rows = examples.labels[scored], metrics.topic_rows(list(filter(None, groups)))
-
-    held_out = {}
-    for recipe in plan.recipes:
-        held_out[recipe] = held_out_scores(recipe, examples, debates, folds)[scored]
-        progress(f"Cross-validating the {key} ranker", len(held_out), len(plan.recipes))
-    quality = {r: metrics.ranking_measure("MAP", labels, s, rows) for r, s in held_out.items()}
-    good = [recipe for recipe in quality if quality[recipe] >= max(quality.values()) - _TOLERANCE]
-    chosen = min(good, key=lambda recipe: (max(recipe.layers), -quality[recipe]))
-
-    scores = held_out[chosen]
-    if len(rows) < _FOLDS:
-        # A head that lacks a whole year or language is too unlike the shipped one to calibrate it.
-        dealt = np.random.default_rng(0).permutation(len(tweets)) % _FOLDS
-        scores = held_out_scores(chosen, examples, debates, np.where(folds < 0, -1, dealt))[scored]
-    platt = LogisticRegression(C=1e4).fit(scores[:, None], labels)
-    slope, offset = platt.coef_[0, 0], platt.intercept_[0]
-    probabilities = sigmoid(slope * scores + offset)
-    threshold = max(np.arange(5, 95) / 100, key=lambda t: metrics.f1(labels, probabilities >= t))
-    head = fit_head(chosen, examples, debates)
-    weights, bias = head.weights * slope, head.bias * slope + offset
-    replace(head, weights=weights, bias=bias, threshold=np.array(threshold)).save(key)
+    scores = platt.predict_proba(logits[:, [WANTED]])[:, 1]
+    tuned_on = [post for family in ranker_data.tuning_families(key) for post in family]
+    failures = [
+        "It reads text only, so a claim in a picture or behind a link is missed.",
+        "It cannot know which events were real, so it can flag true but surprising news.",
+    ]
+    if key != ENGLISH.key:
+        failures.append("Languages other than Arabic learnt from few posts of their own.")
     write_card(
         f"ranker-{key}",
         {
-            "encoder": encoder.spec.model.name,
-            "terms": plan.terms,
-            "tweets_by_topic": Counter(tweet.topic for tweet in tweets),
-            "chosen": asdict(chosen),
-            "held_out_map": [asdict(recipe) | {"map": value} for recipe, value in quality.items()],
-            "held_out_ap": {
-                groups[scored[own[0]]]: metrics.average_precision(
-                    labels[own], held_out[chosen][own]
-                )
-                for own in rows
-            },
+            "encoder": f"{SPECS[key].model.name}, with the difference in tuning-{key}.npz",
+            "terms": terms_of(
+                "graded", "artifacts/labels", "unlabelled", "fignews", *_DATA[key].split()
+            ),
+            "recipe": asdict(RECIPE),
+            "graded_posts_by_source": Counter(post.source for post in tuned_on),
+            "labelled_tweets_by_topic": Counter(t.topic for t in ranker_data.tuning_tweets(key)),
             "calibration": {
-                "method": "Platt scaling of cross-validated scores",
-                "error": metrics.calibration_error(labels, probabilities),
-                "threshold": float(threshold),
-                "f1": metrics.f1(labels, probabilities >= threshold),
+                "method": "Platt scaling on model-labelled posts that tuning did not see",
+                "posts": len(posts),
+                "average_precision": metrics.average_precision(wanted, scores),
+                "error": metrics.calibration_error(wanted, scores),
+                "f1": metrics.f1(wanted, scores >= THRESHOLD),
+                "reason_thresholds": {REASONS[flag]: value for flag, value in thresholds.items()},
             },
-            "known_failures": plan.known_failures,
+            "known_failures": failures,
         },
     )

@@ -10,6 +10,8 @@ from claimdesk import locations
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.files.atomic import replacing
+from claimdesk.matching.verifier import Question, Verifier
+from claimdesk.models import model_digest
 from claimdesk.progress import Progress, silent
 
 _CHUNK = 1024
@@ -38,6 +40,19 @@ def cached_vectors(
         parts.append(part)
         progress("Encoding", start + len(chunk), len(texts))
     return np.concatenate(parts)
+
+
+def verified(questions: Sequence[Question], progress: Progress = silent) -> Floats:
+    """The verifier's answers to questions that are all for one of its models."""
+    verifier, model = Verifier(), questions[0].model
+    by_text = {f"{question.post}\n{question.claim}": question for question in questions}
+    return cached_vectors(
+        f"{verifier.encoders[model].fingerprint} {model_digest(f'head-{model}')}",
+        [f"{question.post}\n{question.claim}" for question in questions],
+        lambda chunk: verifier.read([by_text[text] for text in chunk]),
+        progress,
+        size=256,
+    )
 
 
 def layer_vectors(encoder: Encoder, texts: Sequence[str], progress: Progress = silent) -> Floats:

@@ -23,7 +23,14 @@ TOP_FILE = "_top-posts.jsonl"
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _CHECK = [(name, _TEXT) for name in FactCheck("").record()]
-_MATCH = [*_CHECK, ("score", pa.float64()), ("distance", pa.float64()), ("warnings", _TEXTS)]
+_MATCH = [
+    *_CHECK,
+    ("score", pa.float64()),
+    ("distance", pa.float64()),
+    ("warnings", _TEXTS),
+    ("relation", _TEXT),
+    ("meaning", _TEXT),
+]
 POSTS = pa.schema(
     [
         ("row", pa.int64()),
@@ -39,6 +46,8 @@ RESULTS = pa.schema(
         *((name, _TEXT) for name in ("language", "model", "status")),
         ("score", pa.float64()),
         ("check_worthy", pa.bool_()),
+        ("subject", _TEXT),
+        ("reasons", _TEXTS),
         ("notes", _TEXTS),
         ("matches", pa.list_(pa.struct([*_MATCH, ("also", pa.list_(pa.struct(_CHECK)))]))),
     ]

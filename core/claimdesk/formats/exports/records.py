@@ -37,6 +37,9 @@ _MATCH_FIELDS = (
     "score",
     "distance",
     "warnings",
+    "relation",
+    "meaning",
+    "claimant",
 )
 _SHEET_ROWS = 1_048_575
 _SHEET_LINKS = 65_000
@@ -59,6 +62,12 @@ def nearest_match(record: Record) -> Record | None:
     return min(matches, key=lambda match: match["distance"], default=None)
 
 
+def _other_match(match: Record) -> str:
+    """A verdict says nothing of a post that only stands near its claim."""
+    relation = match.get("relation", "same")
+    return f"{match['claim']} [{match['label'] if relation == 'same' else match['meaning']}]"
+
+
 def _match_cells(record: Record) -> dict[str, Any]:
     """The deciding match comes first among a post's matches. A new post has none."""
     matches = [] if record.get("status") == "new" else record["matches"]
@@ -67,7 +76,7 @@ def _match_cells(record: Record) -> dict[str, Any]:
     others = [*best.get("also", []), *standing]
     return {
         **{f"match_{name}": best.get(name) for name in _MATCH_FIELDS},
-        "other_matches": "\n".join(f"{other['claim']} [{other['label']}]" for other in others),
+        "other_matches": "\n".join(map(_other_match, others)),
         "nearest_claim": nearest.get("claim"),
         "nearest_distance": nearest.get("distance"),
     }

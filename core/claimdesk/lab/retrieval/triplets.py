@@ -14,7 +14,7 @@ from sentence_transformers.util import batch_to_device
 from transformers import get_linear_schedule_with_warmup
 
 from claimdesk.arrays import Floats, unit
-from claimdesk.datasets.checkthat import Claim, Query
+from claimdesk.datasets.examples import Claim, Query
 from claimdesk.files.atomic import replacing
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import wording

@@ -1,0 +1,64 @@
+"""The compiled models that read a post and a claim together."""
+
+from collections.abc import Sequence
+
+from claimdesk.arrays import Floats
+from claimdesk.encoders.encoder import ENGLISH, CompiledModel, EncoderSpec
+from claimdesk.encoders.hub import Pretrained
+from claimdesk.encoders.reading import encoder_key
+from claimdesk.encoders.tokens import PAIR_TOKENS, Tokens, shortened
+from claimdesk.progress import Progress, silent
+from claimdesk.text.cleaning import without_byline
+from claimdesk.text.language import model_input
+
+_CLAIM_TOKENS = 56
+_MAX_CHARACTERS = 1500
+
+ENGLISH_PAIRS = EncoderSpec(
+    "english-verifier",
+    Pretrained(
+        "cross-encoder/nli-deberta-v3-xsmall",
+        "CLAIMDESK_ENGLISH_VERIFIER",
+        "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    ),
+    tuning="tuning-english-verifier",
+    kind="deberta-v2",
+)
+MULTILINGUAL_PAIRS = EncoderSpec(
+    "multilingual-verifier",
+    Pretrained(
+        "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
+        "CLAIMDESK_MULTILINGUAL_VERIFIER",
+        "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    ),
+    width=768,
+    tuning="tuning-multilingual-verifier",
+    kind="deberta-v2",
+)
+PAIR_SPECS = {spec.key: spec for spec in (ENGLISH_PAIRS, MULTILINGUAL_PAIRS)}
+
+
+def verifier_key(*languages: str) -> str:
+    """Which model reads texts in these languages."""
+    english = all(encoder_key(language) == ENGLISH.key for language in languages)
+    return ENGLISH_PAIRS.key if english else MULTILINGUAL_PAIRS.key
+
+
+def pair_ids(tokens: Tokens, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
+    """Each post, then its claim. A long post gives way to the claim."""
+    posts, claims = (
+        tokens.ids([model_input(without_byline(pair[side])[:_MAX_CHARACTERS]) for pair in pairs])
+        for side in (0, 1)
+    )
+    endings = [shortened(claim, _CLAIM_TOKENS)[1:] for claim in claims]
+    return [
+        shortened(post, PAIR_TOKENS - len(ending)) + ending
+        for post, ending in zip(posts, endings, strict=True)
+    ]
+
+
+class PairEncoder(CompiledModel):
+    def encode(self, pairs: Sequence[tuple[str, str]], progress: Progress = silent) -> Floats:
+        """For each post and claim, the model's three inferences and its pooled vector."""
+        runtime = self.load(progress=progress)
+        return runtime.start(pair_ids(runtime.tokenizer, pairs), self.threads)()

@@ -1,0 +1,93 @@
+"""The pairs that tune the two verifiers, and those that calibrate them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+from claimdesk.datasets import checkthat, social
+from claimdesk.datasets.examples import Pair
+from claimdesk.datasets.graded import WRITTEN, as_graded
+from claimdesk.datasets.holdout import opening, trainable
+from claimdesk.datasets.pairs import further_pairs, graded_pairs, part_of, written_pairs
+from claimdesk.encoders.pairs import ENGLISH_PAIRS, verifier_key
+from claimdesk.results import Relation
+from claimdesk.text.language import detect_language
+from claimdesk.training.near_misses import near_misses
+
+_STANCES: dict[str, Relation] = {"agree": "same", "disagree": "denies", "other": "related"}
+_OF_AUSTR, _OF_EACH_LANGUAGE, _ENGLISH_FOR_OTHERS = 300, 70, 500
+_BETWEEN_POSTS_A_CLAIM = 2
+
+
+def _answered() -> Iterator[Pair]:
+    """The retrieval sets' training tweets, each with its own fact-check."""
+    claims = {claim.id: claim for claim in checkthat.claims_2021() + checkthat.arabic_pool()}
+    for query in checkthat.train_queries_2021() + checkthat.arabic_queries("train"):
+        for claim in (claims[key] for key in sorted(query.answers) if key in claims):
+            yield Pair(
+                as_graded(query.text), claim.text, claim.title, "same", "retrieval", claim.id
+            )
+
+
+@cache
+def _labelled() -> list[Pair]:
+    """No post or fact-check of the test part. A judgement overrules a retrieval set's answer."""
+    judged = graded_pairs() + further_pairs()
+    tested = {opening(pair.text) for pair in judged if part_of(pair.fact_check) == "test"}
+    distinct = {(opening(p.text), p.fact_check): p for p in (*_answered(), *judged)}
+    real = [
+        p for (post, key), p in distinct.items() if part_of(key) != "test" and post not in tested
+    ]
+    names = ("labels/written-pairs-english.csv", "labels/written-pairs-arabic.csv")
+    return trainable(real + [pair for name in names for pair in written_pairs(name)])
+
+
+def _calibrates(pair: Pair) -> bool:
+    """Written pairs have a test set of their own, and half as many are needed to calibrate."""
+    if pair.source == WRITTEN:
+        return part_of(pair.fact_check) == "calibration" and pair.fact_check[-1] in "02468"
+    return part_of(pair.fact_check) == "calibration"
+
+
+def _key(pair: Pair) -> str:
+    return verifier_key(detect_language(pair.text), detect_language(pair.claim))
+
+
+def between_posts(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """Grouping compares posts with posts, so a post that makes the claim stands in for it."""
+    by_claim, random = defaultdict(list), Random(0)
+    for pair in pairs:
+        by_claim[pair.fact_check].append(pair)
+    for family in by_claim.values():
+        if makers := [pair.text for pair in family if pair.relation == "same"]:
+            stand_in = random.choice(makers)
+            others = [pair for pair in family if pair.text != stand_in]
+            for pair in random.sample(others, min(_BETWEEN_POSTS_A_CLAIM, len(others))):
+                yield replace(pair, claim=stand_in, title="")
+
+
+def _of_other_sets() -> Iterator[Pair]:
+    random = Random(0)
+    for rumour, reply, stance in random.sample(social.austr(), _OF_AUSTR):
+        yield Pair(as_graded(reply), as_graded(rumour), "", _STANCES[stance], "austr", rumour)
+    for language in checkthat.LANGUAGES_2025["train"]:
+        short = [p for p in checkthat.normalised_2025(language, "train") if len(p[0]) < 250]
+        for post, claim in short[: _OF_EACH_LANGUAGE * (3 if language == "ara" else 1)]:
+            yield Pair(as_graded(post), claim, "", "same", "checkthat2025", claim)
+
+
+def tuning_pairs(key: str) -> list[Pair]:
+    labelled = [pair for pair in _labelled() if not _calibrates(pair)]
+    own = [pair for pair in labelled if _key(pair) == key]
+    own += list(between_posts(own))
+    if key != ENGLISH_PAIRS.key:
+        english = [pair for pair in labelled if _key(pair) != key and pair.source == WRITTEN]
+        own += trainable(_of_other_sets()) + Random(0).sample(english, _ENGLISH_FOR_OTHERS)
+    return own + near_misses([pair for pair in own if pair.source != WRITTEN])
+
+
+def calibration_pairs(key: str) -> list[Pair]:
+    """About fact-checks that the verifier was not tuned on."""
+    return [pair for pair in _labelled() if _calibrates(pair) and _key(pair) == key]

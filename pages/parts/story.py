@@ -1,0 +1,41 @@
+"""The other claims of a claim's story: its denials, variants and translations."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from claimdesk.desk.shared import Decisions, Entry, Relative
+from claimdesk.plurals import plural
+from claimdesk.results import Kinship
+from pages.parts.acting import act
+from pages.parts.cards import show_relative
+from pages.parts.session import OpenBatch
+
+_SHOWN = 10
+_KINSHIPS: dict[Kinship | None, str] = {
+    "denies": "Says the opposite",
+    "variant": "Differs in a detail",
+    "translation": "In another language",
+    None: "Of the same story",
+}
+
+
+def show_story(opened: OpenBatch, entry: Entry, relatives: Sequence[Relative], seen: int) -> None:
+    """Each stays a claim of its own, with its own posts, reach and decision."""
+    facts = opened.workspace.decisions().facts()
+    with st.expander(f"Same story: {plural(len(relatives), 'other claim')}"):
+        for relative in relatives[:_SHOWN]:
+            here = opened.copies[relative.group]
+            about = [f"{plural(here, 'post')} in this batch" if here else "in another batch"]
+            if decision := facts.of(relative.group).get("decision"):
+                about.append(f"Decision: {decision}")
+            show_relative(_KINSHIPS[relative.kinship], relative.text, about)
+            if relative.kinship != "denies":
+                merge = partial(Decisions.merge, groups=[entry.key, relative.group])
+                arguments = [opened.workspace, seen, merge]
+                st.button(
+                    "Merge with this claim", f"merge_{relative.group}", on_click=act, args=arguments
+                )
+        if len(relatives) > _SHOWN:
+            st.caption(f"The first {_SHOWN} are shown.")
