@@ -108,7 +108,7 @@ class Match:
 def _rated_claim(check: FactCheck) -> str:
     if check.verdict and len(check.verdict) <= _SHORT_VERDICT:
         return f"a claim rated {check.verdict[0].upper()}{check.verdict[1:]}"
-    if check.verdict and check.rating != "other":
+    if check.rating and check.rating != "other":
         return f"a claim rated {check.rating.capitalize()}"
     return "a checked claim"
 

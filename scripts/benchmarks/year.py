@@ -20,7 +20,7 @@ from benchmarks.timing import Figures, command_cost
 from claimdesk import FactCheck, Match, Post, Result, Workspace, locations, read_fact_checks
 from claimdesk.arrays import unit
 from claimdesk.encoders.encoder import ENGLISH
-from claimdesk.grouping.grouper import Placement
+from claimdesk.grouping.protocol import Placement
 from claimdesk.grouping.vectors import as_bytes
 from claimdesk.results import KEPT_MATCHES, group_key
 from claimdesk.store import batches, groups

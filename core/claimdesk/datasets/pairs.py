@@ -2,7 +2,6 @@
 
 import hashlib
 from functools import cache
-from typing import cast
 
 from claimdesk.datasets import checkthat
 from claimdesk.datasets.examples import Pair
@@ -19,7 +18,7 @@ def part_of(fact_check: str) -> str:
 
 
 def _relation(label: str) -> Relation:
-    return cast(Relation, label) if label in RELATIONS else "related"
+    return label if label in RELATIONS else "related"
 
 
 @cache

@@ -1,6 +1,6 @@
 """From a desk's results and the right answers to figures with 95% intervals."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,9 +29,10 @@ class Figure:
         return {"measure": measure, **rounded}
 
 
-def share(metric: str, flags: ArrayLike) -> Figure:
+def share(metric: str, flags: Iterable[object]) -> Figure:
     """With Wilson's interval, which a share of zero does not collapse."""
-    hits, count = int(np.sum(flags)), np.size(flags)
+    held = list(map(bool, flags))
+    hits, count = sum(held), len(held)
     low, high = binomtest(hits, count).proportion_ci(method="wilson")
     return Figure(metric, count, hits / count, float(low), float(high))
 

@@ -29,7 +29,7 @@ _UNLIKELY = -3.0
 def _worth_reading(hits: Sequence[Hit]) -> list[Hit]:
     if not hits or hits[0].score < CLOSE_ENOUGH:
         return []
-    least = max(_RUNNER_UP, sigmoid(logit(hits[0].score) - _BEHIND_THE_BEST))
+    least = max(_RUNNER_UP, float(sigmoid(logit(hits[0].score) - _BEHIND_THE_BEST)))
     return [hits[0], *(hit for hit in hits[1:VERIFIED] if hit.score >= least)]
 
 

@@ -49,7 +49,7 @@ def _folds(tweets: Sequence[Tweet]) -> Ints:
     """Each of the twelve Arabic topics is held out whole. The other sets are dealt out."""
     topics = sorted({t.topic for t in tweets if t.topic.startswith(("CT20-AR", "CT21-AR"))})
     places = (topics.index(t.topic) if t.topic in topics else n for n, t in enumerate(tweets))
-    return np.array(list(places)) % _FOLDS
+    return np.array([place % _FOLDS for place in places])
 
 
 @dataclass(frozen=True)

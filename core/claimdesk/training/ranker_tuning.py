@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from random import Random
 
 import numpy as np
@@ -129,9 +130,8 @@ class Tuning:
         self.tower = Tower(spec.model, FROZEN_LAYERS)
         self._lessons = [lesson for unit in units for lesson in unit]
         self._unit_of = torch.tensor([number for number, unit in enumerate(units) for _ in unit])
-        self._units = [
-            r.tolist() for r in torch.arange(len(self._lessons)).split(list(map(len, units)))
-        ]
+        ends = list(accumulate(map(len, units)))
+        self._units = [list(range(start, end)) for start, end in pairwise([0, *ends])]
         self._states = self.states([lesson.text for lesson in self._lessons])
 
     def states(self, texts: Sequence[str]) -> list[Tensor]:

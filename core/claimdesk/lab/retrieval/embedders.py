@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Claim
+from claimdesk.datasets.examples import Claim
 from claimdesk.datasets.holdout import trainable
 from claimdesk.lab.models import Choice, digest, fetch_transformer, lab_cache
 from claimdesk.lab.sentences import Pooling, embed, load_sentence_model

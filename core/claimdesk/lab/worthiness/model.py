@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats, Ints, sigmoid
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.checkthat import Split, Tweet
+from claimdesk.datasets.examples import Split, Tweet
 from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.files.atomic import replacing
 from claimdesk.lab.models import digest, lab_cache
