@@ -20,8 +20,11 @@ def content(name: str, member: str | None = None) -> str:
 
 
 def tab_rows(text: str, quoted: bool = True) -> list[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t", quoting=quoting)
+    rows = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter="\t",
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
     return [row for row in rows if row]
 
 

@@ -19,6 +19,9 @@ VERIFIED = 3
 CLOSE_ENOUGH = 0.07
 """The search's score from which a post's best hit is worth the verifier's time."""
 
+FAINT, _WELL_AHEAD = 0.02, 0.8
+"""The same for a hit that is well ahead of the next, in log odds."""
+
 # A runner-up needs a higher score, and to be no further behind the best than this in log odds.
 _RUNNER_UP, _BEHIND_THE_BEST = 0.18, 3.0
 # A match's score is the mean, in log odds, of the search's and the judge's. A hit that was not
@@ -26,8 +29,14 @@ _RUNNER_UP, _BEHIND_THE_BEST = 0.18, 3.0
 _UNLIKELY = -3.0
 
 
+def _stands_out(hits: Sequence[Hit]) -> bool:
+    """A dialect shares few letters with a claim, but leaves all other claims further behind."""
+    ahead = len(hits) == 1 or logit(hits[0].score) - logit(hits[1].score) >= _WELL_AHEAD
+    return ahead and hits[0].score >= FAINT
+
+
 def _worth_reading(hits: Sequence[Hit]) -> list[Hit]:
-    if not hits or hits[0].score < CLOSE_ENOUGH:
+    if not hits or not (hits[0].score >= CLOSE_ENOUGH or _stands_out(hits)):
         return []
     least = max(_RUNNER_UP, float(sigmoid(logit(hits[0].score) - _BEHIND_THE_BEST)))
     return [hits[0], *(hit for hit in hits[1:VERIFIED] if hit.score >= least)]

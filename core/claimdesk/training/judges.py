@@ -18,7 +18,7 @@ from claimdesk.encoders.reading import Reading
 from claimdesk.evaluation import metrics
 from claimdesk.evaluation.libraries import entries_of
 from claimdesk.matching.judge import DENIES, RELATED, SIGNALS, Judge, signals
-from claimdesk.matching.judging import CLOSE_ENOUGH
+from claimdesk.matching.judging import FAINT
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.matching.verifier import Question
 from claimdesk.progress import Progress, silent
@@ -60,7 +60,7 @@ def evidence(key: str, progress: Progress = silent) -> Evidence:
         (pair, hit)
         for pair, hits in zip(pairs, searched, strict=True)
         for hit in hits
-        if hit.score >= CLOSE_ENOUGH and pair.fact_check in {check.id for check in hit.claim.checks}
+        if hit.score >= FAINT and pair.fact_check in {check.id for check in hit.claim.checks}
     ]
     questions = [Question(key, pair.text, hit.claim.checks[0].claim) for pair, hit in found]
     answers = zip(found, verified(questions, progress), strict=True)

@@ -23,6 +23,7 @@ from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import byline_date, without_byline
 from claimdesk.training.cards import terms_of, write_card
 from claimdesk.training.vectors import layer_vectors
+from claimdesk.training.verifier_data import arabic_rewordings
 
 _FOLDS = 5
 _KNOWN_FAILURES = {
@@ -121,7 +122,11 @@ def train_matcher(key: str, progress: Progress = silent) -> None:
     english = own = _candidates(both, checkthat.claims_2021(), encoder, fusion)
     if key != ENGLISH.key:
         arabic = [query for query in trainable(checkthat.arabic_queries("train")) if query.answers]
-        own = _candidates(arabic, checkthat.arabic_pool(), encoder, fusion)
+        # Those tweets mostly copy their claims' words, and alone would leave meaning no weight.
+        reworded = arabic_rewordings()
+        arabic += [Query("", pair.text, frozenset([pair.fact_check])) for pair in reworded]
+        written = {pair.fact_check: Claim(pair.fact_check, pair.claim, "") for pair in reworded}
+        own = _candidates(arabic, [*checkthat.arabic_pool(), *written.values()], encoder, fusion)
 
     same = own.only(slice(3)).calibrated()
     weight, bias = english.only(slice(1)).calibrated()
@@ -133,7 +138,7 @@ def train_matcher(key: str, progress: Progress = silent) -> None:
     folds = np.arange(len(own.right)) * _FOLDS // len(own.right)
     data = [
         "checkthat2021-retrieval",
-        *([] if own is english else ["checkthat2022-retrieval-arabic"]),
+        *([] if own is english else ["checkthat2022-retrieval-arabic", "artifacts/labels"]),
     ]
     write_card(
         f"matcher-{key}",

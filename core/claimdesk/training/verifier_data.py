@@ -13,7 +13,7 @@ from claimdesk.datasets.holdout import opening, trainable
 from claimdesk.datasets.pairs import further_pairs, graded_pairs, part_of, written_pairs
 from claimdesk.encoders.pairs import ENGLISH_PAIRS, verifier_key
 from claimdesk.results import Relation
-from claimdesk.text.language import detect_language
+from claimdesk.text.language import detect_language, is_right_to_left
 from claimdesk.training.near_misses import near_misses
 
 _STANCES: dict[str, Relation] = {"agree": "same", "disagree": "denies", "other": "related"}
@@ -86,6 +86,13 @@ def tuning_pairs(key: str) -> list[Pair]:
         english = [pair for pair in labelled if _key(pair) != key and pair.source == WRITTEN]
         own += trainable(_of_other_sets()) + Random(0).sample(english, _ENGLISH_FOR_OTHERS)
     return own + near_misses([pair for pair in own if pair.source != WRITTEN])
+
+
+def arabic_rewordings() -> list[Pair]:
+    """Written Arabic posts, many in a dialect, with the Arabic claims that they make."""
+    written = (p for p in _labelled() if p.source == WRITTEN and not _calibrates(p))
+    both = (p for p in written if is_right_to_left(p.text) and is_right_to_left(p.claim))
+    return [pair for pair in both if pair.relation == "same"]
 
 
 def calibration_pairs(key: str) -> list[Pair]:
