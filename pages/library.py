@@ -62,7 +62,7 @@ def list_corrections() -> None:
         {
             "When": correction.at[:16].replace("T", " "),
             "By": correction.by,
-            "Claim": table_text(correction.after.claim),
+            "Claim": table_text(correction.after.caption),
             "What changed": table_text("; ".join(correction.changes)),
         }
         for correction in desk.library.corrections()

@@ -132,7 +132,7 @@ def map_post(opened: OpenBatch) -> None:
     for column, (name, hits) in zip(st.columns(3), found.searches.items(), strict=True):
         column.subheader(name, anchor=False)
         table = [
-            {"": letters[check], "Distance": distance, "Claim": table_text(check.claim)}
+            {"": letters[check], "Distance": distance, "Claim": table_text(check.caption)}
             for check, distance in hits
         ]
         columns = {

@@ -48,6 +48,7 @@ class Post:
 @dataclass(frozen=True, slots=True)
 class FactCheck:
     claim: str
+    """Empty where only the headline is known, which may well say the opposite of the claim."""
     id: str | None = None
     title: str | None = None
     verdict: str | None = None
@@ -63,6 +64,16 @@ class FactCheck:
     """Who made the claim. It has no part in the key."""
 
     @property
+    def text(self) -> str:
+        """What posts are matched with: the claim, or else the headline."""
+        return self.claim or self.title or ""
+
+    @property
+    def caption(self) -> str:
+        """The claim, or else the headline marked as one."""
+        return caption_of(self.claim, self.title)
+
+    @property
     def rating(self) -> Rating | None:
         """The verdict on a scale shared by all publishers, or None where there is no verdict."""
         return common_rating(self.verdict) if self.verdict else None
@@ -70,7 +81,7 @@ class FactCheck:
     @property
     def can_match(self) -> bool:
         """False where it holds no claim, but only an address, a placeholder or a topic."""
-        return not (says_nothing(self.claim) or names_only_a_topic(self.claim, self.verdict or ""))
+        return not (says_nothing(self.text) or names_only_a_topic(self.text, self.verdict or ""))
 
     @property
     def label(self) -> str:
@@ -92,6 +103,10 @@ class FactCheck:
     def record(self) -> dict[str, object]:
         names = "key source id claim title verdict rating label url link publisher date claimant"
         return {name: getattr(self, name) for name in names.split()}
+
+
+def caption_of(claim: str, title: str | None) -> str:
+    return claim or (f"Headline: {title}" if title else "")
 
 
 @lru_cache(maxsize=1 << 14)

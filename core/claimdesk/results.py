@@ -42,6 +42,7 @@ _MEANINGS: dict[tuple[Relation, Status], str] = {
     ("denies", "checked"): "Says the opposite of {}",
     ("denies", "possible"): "May say the opposite of {}",
     ("variant", "possible"): "Differs in a detail from {}",
+    ("related", "possible"): "May be what this fact-check is about. Only its headline is known.",
     ("related", "new"): "Nearest, but not this post's claim",
 }
 _SHORT_VERDICT = 30
@@ -69,6 +70,8 @@ class Match:
     def __post_init__(self) -> None:
         # A status from an analyst, or from a matcher that tells no relations, brings its own.
         allowed = _RELATIONS_WHEN[self.status]
+        if self.status == "possible" and not self.fact_check.claim:
+            allowed = ("related",)
         if self.relation not in allowed:
             object.__setattr__(self, "relation", allowed[0])
             object.__setattr__(self, "differs", None)

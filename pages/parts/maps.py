@@ -112,7 +112,7 @@ def neighbourhood(text: str, found: Neighbourhood) -> go.Figure:
             mode="markers",
             name=name,
             marker=marker,
-            hovertext=[hover_text(check.claim) for check, _ in hits],
+            hovertext=[hover_text(check.caption) for check, _ in hits],
             hoverinfo="text",
         )
     for number, (x, y) in enumerate(found.places.values()):

@@ -115,7 +115,7 @@ def _rows(results: Iterable[Result]) -> pd.DataFrame:
                 "Status": [STATUS_NAMES[result.status or "new"]],
                 "Judgement": result.judgement and f"Match {result.judgement}",
                 "Meaning": close and table_text(close.meaning),
-                "Best match": close and table_text(close.fact_check.claim),
+                "Best match": close and table_text(close.fact_check.caption),
                 "Subject": result.subject,
                 "Reasons": ", ".join(result.reasons),
                 "Distance": result.best and result.best.distance,

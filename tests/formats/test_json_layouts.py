@@ -174,13 +174,13 @@ def test_a_feed_that_is_cut_short_is_refused_whole():
             "ID,Title,Summary,URL,Language,Report Status,Imported?\n"
             "4,The dam is safe,A long summary of it,https://example.org/d,en,published,no\n"
             "5,How dams work,An explainer about it,https://example.org/e,en\n",
-            ("The dam is safe", None, None, None),
+            ("", None, None, None),
         ),
         (
             "Fact-check title,Fact-check summary,Fact-check URL,Tags,Workspace,Updated at,Rating\n"
             "The dam is safe,A long summary of it,https://example.org/d,,Demo "
             "Desk,1715729400,false\n",
-            ("The dam is safe", "false", "Demo Desk", "2024-05-14"),
+            ("", "false", "Demo Desk", "2024-05-14"),
         ),
         (
             "Claim,Item page URL,Status,Created by,Submitted at,Report Published at,Tags\n"

@@ -42,7 +42,15 @@ def test_preview_gives_each_file_its_expected_reading(name, tmp_path, capsys):
         assert [post["row"] for post in posts] == list(range(1, len(posts) + 1))
 
 
-@pytest.mark.parametrize("name", FACT_CHECKS)
+@pytest.mark.parametrize("name", [name for name in FACT_CHECKS if "records" in FACT_CHECKS[name]])
+def test_each_file_of_fact_checks_has_its_expected_reading(name):
+    expected, read = FACT_CHECKS[name]["records"], read_fact_checks(FILES / "factchecks" / name)
+    assert [{key: getattr(check, key) for key in expected[0]} for check in read.checks] == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["claimreview_graph.jsonld", "headline_as_claim.csv", "refuse_google_error.json"]
+)
 def test_library_add_gives_each_file_its_expected_reading(name, desk, capsys):
     expected = FACT_CHECKS[name]
     code = main(["library", "add", str(FILES / "factchecks" / name)])

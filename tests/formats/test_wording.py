@@ -10,7 +10,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from claimdesk import ClaimdeskError, ReadOptions, paste_posts, read_posts
-from claimdesk.text.cleaning import wording
+from claimdesk.text.cleaning import undressed, wording
 from claimdesk.text.language import detect_language
 
 
@@ -138,6 +138,7 @@ def test_more_code_pages(text, encoding):
 )
 def test_dressed_letters_are_read_as_plain_ones(dressed):
     assert (wording(dressed), detect_language(dressed)) == ("the ferry is quite late", "en")
+    assert undressed(dressed).lower() == "the ferry is quite late"
 
 
 def test_other_alphabets_and_flags_are_not_undressed():

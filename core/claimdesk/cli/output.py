@@ -15,7 +15,7 @@ from claimdesk.cli.destinations import named_path
 from claimdesk.cli.terminal import printable
 from claimdesk.errors import InputError
 from claimdesk.files.atomic import replacing
-from claimdesk.formats.exports.records import EXPORTS, Record, nearest_match
+from claimdesk.formats.exports.records import EXPORTS, Record, match_caption, nearest_match
 
 Widths = Mapping[str, int]
 """The table's columns. Those of width 0 share what is left of the line."""
@@ -58,7 +58,7 @@ def write(records: Iterable[Record], arguments: argparse.Namespace, widths: Widt
 
 
 def _shown(record: Record, name: str) -> str:
-    value = record.get(name)
+    value = match_caption(record) if name == "claim" and name in record else record.get(name)
     if value is None:
         return ""
     if isinstance(value, float):
@@ -68,8 +68,8 @@ def _shown(record: Record, name: str) -> str:
     if name != "matches":
         return ", ".join(value)
     if nearest := nearest_match(record):
-        return f"nearest: {nearest['claim']}"
-    return f"{value[0]['meaning']} · {value[0]['claim']}" if value else ""
+        return f"nearest: {match_caption(nearest)}"
+    return f"{value[0]['meaning']} · {match_caption(value[0])}" if value else ""
 
 
 def _write_table(records: Iterable[Record], file: IO[bytes], widths: Widths) -> None:

@@ -215,7 +215,7 @@ class Desk:
 
     def correct(self, key: str, check: FactCheck, who: str) -> FactCheck:
         """Replace one fact-check, and return it as stored. It refuses a key that is unknown."""
-        return self.library.replace(key, check, self.index([check])[check.claim], who)
+        return self.library.replace(key, check, self.index([check])[check.text], who)
 
     def index(self, checks: Iterable[FactCheck], progress: Progress = silent) -> dict[str, str]:
         """Encode fact-checks before they are stored, so that no search waits for that.
@@ -224,9 +224,9 @@ class Desk:
         """
         from claimdesk.matching.matcher import save_in_index
 
-        entries = [(check, detect_language(check.claim)) for check in checks]
+        entries = [(check, detect_language(check.text)) for check in checks]
         save_in_index(entries, self.encoders, progress)
-        return {check.claim: language for check, language in entries}
+        return {check.text: language for check, language in entries}
 
     def _add(
         self, checks: Iterable[FactCheck], name: str, progress: Progress, from_file: bool

@@ -198,7 +198,7 @@ class Workspace:
         If the claim was finished before, that check is corrected. Returns it as stored.
         """
         check_complete(check)
-        language = self.desk.index([check])[check.claim]
+        language = self.desk.index([check])[check.text]
         return finish_claim(self.desk.library, decisions, group, check, language)
 
     def own_checks(self) -> list[FactCheck]:

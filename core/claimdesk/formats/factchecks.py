@@ -1,5 +1,6 @@
 """Reading fact-checks: ClaimReview, Google's replies, Meedan, CheckThat! and spreadsheets."""
 
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
@@ -23,6 +24,7 @@ from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import unescape
 
+_DENIAL = re.compile(r"no[,!:]|(?:fact.?check|false|debunked|fake) ?[:!|–—-]|لا[،,]|لا صحة", re.I)
 _WORDED = {"claim", "title", "verdict", "publisher", "claimant"}
 
 
@@ -100,12 +102,13 @@ def _fact_checks(
         else:
             row |= {role: each.text(cells[roles[role]]) for role, each in repairs.items()}
             row = {role: unescape(cell.replace("\r\n", "\n").strip()) for role, cell in row.items()}
-        claim = row.get("claim") or row.get("title")
-        if not claim or len(claim) > limits.POST_CHARACTERS:
+        claim = "" if _repeats_a_denial(row) else row.get("claim", "")
+        text = claim or row.get("title")
+        if not text or len(text) > limits.POST_CHARACTERS:
             report.skip(
                 line,
                 f"longer than {limits.POST_CHARACTERS:,} characters"
-                if claim
+                if text
                 else "no claim and no title",
             )
             continue
@@ -132,7 +135,18 @@ def _fact_checks(
             f"no fact-checks: no row has a claim ({report.skipped[-1]}). Check the export."
         )
     _warn_of_empty_claims(first_seen, report)
+    if headlines := sum(not check.claim for check in first_seen):
+        report.warn(
+            f"The claim is missing from {plural(headlines, 'fact-check')}. Posts are matched with "
+            "the headline instead, and only as possible matches."
+        )
     return [replace(check, claimant=joined(names)) for check, names in claimants.items()]
+
+
+def _repeats_a_denial(row: dict[str, str]) -> bool:
+    """Some sites fill the claim's field with their headline."""
+    claim = row.get("claim", "")
+    return claim == row.get("title") and bool(_DENIAL.match(claim))
 
 
 def _warn_of_empty_claims(lines: dict[FactCheck, int], report: Report) -> None:

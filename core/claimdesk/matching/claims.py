@@ -17,7 +17,7 @@ class Claim:
 
 def document(check: FactCheck) -> str:
     """The text under which a fact-check is indexed."""
-    return check.claim if check.title in (None, check.claim) else f"{check.title} {check.claim}"
+    return check.text if check.title in (None, check.text) else f"{check.title} {check.claim}"
 
 
 def merge_claims(entries: Iterable[tuple[FactCheck, str]]) -> list[Claim]:
@@ -28,7 +28,9 @@ def merge_claims(entries: Iterable[tuple[FactCheck, str]]) -> list[Claim]:
     same: dict[str, list[tuple[FactCheck, str]]] = {}
     for check, language in sorted(entries, key=lambda entry: entry[0].key):
         if check.can_match:
-            same.setdefault(wording(check.claim) or check.key, []).append((check, language))
+            # A headline's verdict is not about its words, so it never joins a claim's.
+            worded = wording(check.claim) if check.claim else f": {wording(check.text)}"
+            same.setdefault(worded or check.key, []).append((check, language))
     return [
         Claim(
             tuple(sorted((check for check, _ in group), key=_informative, reverse=True)),

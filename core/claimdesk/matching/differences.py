@@ -76,8 +76,8 @@ _SWAPS: dict[Aspect, tuple[Sequence[Kind], Callable[[Mention, Mention], bool]]] 
 
 def _swap(aspect: Aspect, post: str, check: FactCheck) -> Difference | None:
     kinds, rivals = _SWAPS[aspect]
-    claimed = _lacking(check.claim, post, kinds)
-    said = _lacking(post, f"{check.claim}. {check.title or ''}", kinds) if claimed else []
+    claimed = _lacking(check.text, post, kinds)
+    said = _lacking(post, f"{check.text}. {check.title or ''}", kinds) if claimed else []
     pairs = [(a, b) for b in claimed for a in said if rivals(a, b)]
     if not pairs:
         return None
@@ -130,10 +130,10 @@ def replaced_words(post: str, claim: str) -> list[tuple[str, str]]:
 
 def contrast(post: str, check: FactCheck) -> str | None:
     """Such as "a day, not a year". None where the words do not show it."""
-    if roles := _reversed_roles(post, check.claim):
+    if roles := _reversed_roles(post, check.text):
         return roles
     swapped = [(", ".join(d.in_post[:3]), ", ".join(d.in_claim[:3])) for d in swaps(post, check)]
-    pairs = swapped or replaced_words(post, check.claim)
+    pairs = swapped or replaced_words(post, check.text)
     return "; ".join(f"{said[:80]}, not {checked[:80]}" for said, checked in pairs[:2]) or None
 
 

@@ -44,4 +44,4 @@ def is_new_event(post: str, posted: str | None, check: FactCheck) -> bool:
     (age,) = np.diff(day_numbers([check.date, posted]))
     if not age > _MUCH_OLDER_DAYS:
         return False
-    return bool(_EVENT.search(said) or _EVENT.search(" ".join(words(check.claim))))
+    return bool(_EVENT.search(said) or _EVENT.search(" ".join(words(check.text))))

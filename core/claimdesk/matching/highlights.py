@@ -34,7 +34,7 @@ def _marked(text: str, other: str, differing: Iterable[str]) -> Pieces:
 
 def highlights(post: str, check: FactCheck) -> tuple[Pieces, Pieces]:
     """The post's pieces, and the claim's."""
-    found, replaced = swaps(post, check), replaced_words(post, check.claim)
+    found, replaced = swaps(post, check), replaced_words(post, check.text)
     in_post = [each for d in found for each in d.in_post] + [said for said, _ in replaced]
     in_claim = [each for d in found for each in d.in_claim] + [checked for _, checked in replaced]
-    return _marked(post, check.claim, in_post), _marked(check.claim, post, in_claim)
+    return _marked(post, check.text, in_post), _marked(check.text, post, in_claim)

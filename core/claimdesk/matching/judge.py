@@ -32,7 +32,7 @@ SIGNALS = (
 def signals(post: str, hit: Hit, verified: Floats) -> Floats:
     """One for each of SIGNALS. `verified` holds the verifier's log probabilities."""
     check = hit.claim.checks[0]
-    ours, theirs = content_stems(without_byline(post)), content_stems(check.claim)
+    ours, theirs = content_stems(without_byline(post)), content_stems(check.text)
     shared, swapped = len(ours & theirs), swaps(post, check)
     return np.array(
         [
@@ -42,7 +42,7 @@ def signals(post: str, hit: Hit, verified: Floats) -> Floats:
             4 * shared / max(len(theirs), 1),
             4 * shared / max(len(ours), 1),
             math.log1p(len(theirs)),
-            2 if is_right_to_left(post) != is_right_to_left(check.claim) else 0,
+            2 if is_right_to_left(post) != is_right_to_left(check.text) else 0,
             2 if swapped else 0,
             2 if any(each.decisive for each in swapped) else 0,
         ]

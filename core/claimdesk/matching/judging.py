@@ -43,7 +43,7 @@ def _worth_reading(hits: Sequence[Hit]) -> list[Hit]:
 
 
 def question(post: str, language: str, hit: Hit) -> Question:
-    return Question(verifier_key(language, hit.claim.language), post, hit.claim.checks[0].claim)
+    return Question(verifier_key(language, hit.claim.language), post, hit.claim.checks[0].text)
 
 
 def _nearest(hit: Hit, judged: float = _UNLIKELY) -> Match:
@@ -57,13 +57,16 @@ def _judged(asked: Question, posted: str | None, hit: Hit, verified: Floats) -> 
     post, check, judge = asked.post, hit.claim.checks[0], shipped_judge(asked.model)
     probabilities = judge.probabilities(signals(post, hit, verified))
     relation, status = judge.decide(probabilities)
-    if wording(post) == wording(check.claim):
+    if wording(post) == wording(check.text):
         relation, status = "same", "checked"
     match = replace(
         _nearest(hit, logit(1 - probabilities[RELATED])), relation=relation, status=status
     )
     if relation == "related":
         return match
+    if not check.claim:
+        # A headline may state the rumour or deny it, so nothing tells on which side the post is.
+        return replace(match, relation="related", status="possible")
     if relation == "variant":
         return replace(match, differs=contrast(post, check))
     if relation == "same" and is_new_event(post, posted, check):

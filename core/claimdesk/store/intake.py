@@ -36,17 +36,17 @@ def _is_same_check(old: FactCheck, new: FactCheck) -> bool:
         if before and after:
             (agree if before == after else differ).add(name)
     named_alike = "url" in agree or ("id" in agree and "publisher" not in differ)
-    if wording(old.claim) == wording(new.claim):
+    if wording(old.text) == wording(new.text):
         only_the_link = content_of(replace(old, url=new.url)) == content_of(new)
         return named_alike or not differ or only_the_link
     # Many sheets number their rows from 1, and one article may check several claims.
-    before, after = set(wording(old.claim).split()), set(wording(new.claim).split())
+    before, after = set(wording(old.text).split()), set(wording(new.text).split())
     resembles = 2 * len(before & after) > len(before | after)
     return {"id", "url"} <= agree or (named_alike and resembles and not differ)
 
 
 def _marks(check: FactCheck) -> list[tuple[str, str]]:
-    marks = {"claim": wording(check.claim), "id": check.id, "url": check.url}
+    marks = {"claim": wording(check.text), "id": check.id, "url": check.url}
     return [(name, value) for name, value in marks.items() if value]
 
 
@@ -81,15 +81,13 @@ def _same_sheets(
     sizes, shared = shelves.sources(), Counter(shelves.holders(known))
     numbered = re.compile(rf"{re.escape(name)}( \(\d+\))?" if from_file else re.escape(name))
     namesakes = [source for source in sizes if numbered.fullmatch(source)]
-    claims = {check.key: wording(check.claim) for check in strangers}
+    claims = {check.key: wording(check.text) for check in strangers}
     pairs: Pairs = {}
     fitting: Counter[str] = Counter()
     for source in dict.fromkeys([*namesakes, *shared]):
         rows = shelves.held_by(source) if strangers else []
         found = _paired(strangers, (old for old in rows if old.key not in known))
-        alike = shared[source] + sum(
-            claims[key] == wording(old.claim) for key, old in found.items()
-        )
+        alike = shared[source] + sum(claims[key] == wording(old.text) for key, old in found.items())
         if source in namesakes:
             is_same = not from_file or 2 * alike > min(sizes[source], len(strangers) + len(known))
         else:
@@ -110,7 +108,7 @@ def _correct(shelves: Shelves, key: str, check: FactCheck, source: str) -> bool:
     before = shelves.get(key)
     assert before is not None
     after = replace(check, claimant=check.claimant or before.claimant)
-    return shelves.correct(before, after, detect_language(check.claim), source) != before
+    return shelves.correct(before, after, detect_language(check.text), source) != before
 
 
 def take_in(
@@ -136,7 +134,7 @@ def take_in(
             # One that was removed comes back under its old key, unless two versions of it come.
             key = content if key != content and key in rows else key
             row = replace(check, source=source, key=key)
-            language = languages.get(check.claim) or detect_language(check.claim)
+            language = languages.get(check.text) or detect_language(check.text)
             if shelves.insert(row, language):
                 new += 1
         elif contents[key] != content:

@@ -76,6 +76,7 @@ def for_encoder(text: str) -> str:
 
 def undressed(text: str) -> str:
     """`for_encoder`, less what only dresses a claim: addressees, emoji, shouting."""
+    text = text if text.isascii() else plain_letters(text)
     text = for_encoder(_PICTURES.sub(" ", _ADDRESSEES.sub("", without_retweet_prefix(text))))
     shouted = sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text)) + 3
     return text.capitalize() if shouted else text

@@ -14,7 +14,7 @@ from typing import IO, Any
 import orjson
 
 from claimdesk.errors import InputError
-from claimdesk.records import web_address
+from claimdesk.records import caption_of, web_address
 
 Record = Mapping[str, Any]
 
@@ -62,10 +62,14 @@ def nearest_match(record: Record) -> Record | None:
     return min(matches, key=lambda match: match["distance"], default=None)
 
 
+def match_caption(match: Record) -> str:
+    return caption_of(match["claim"], match.get("title"))
+
+
 def _other_match(match: Record) -> str:
     """A verdict says nothing of a post that only stands near its claim."""
     relation = match.get("relation", "same")
-    return f"{match['claim']} [{match['label'] if relation == 'same' else match['meaning']}]"
+    return f"{match_caption(match)} [{match['label'] if relation == 'same' else match['meaning']}]"
 
 
 def _match_cells(record: Record) -> dict[str, Any]:
@@ -77,7 +81,7 @@ def _match_cells(record: Record) -> dict[str, Any]:
     return {
         **{f"match_{name}": best.get(name) for name in _MATCH_FIELDS},
         "other_matches": "\n".join(map(_other_match, others)),
-        "nearest_claim": nearest.get("claim"),
+        "nearest_claim": match_caption(nearest) if nearest else None,
         "nearest_distance": nearest.get("distance"),
     }
 
