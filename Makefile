@@ -21,6 +21,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.11 ci
 
 check-package: install
 	$(BIN)/python scripts/check_package.py $(ARGS)

@@ -4,21 +4,28 @@ import streamlit as st
 
 from pages.parts.access import admitted
 from pages.parts.frame import frame
+from pages.parts.running import run
 
 
 def main() -> None:
-    pages = [
+    desk = [
         st.Page("pages/triage.py", title="Triage", icon=":material/checklist:", default=True),
+        st.Page("pages/checks.py", title="Checks", icon=":material/assignment:"),
+        st.Page("pages/spreading.py", title="Spreading", icon=":material/trending_up:"),
+        st.Page("pages/tips.py", title="Tip line", icon=":material/chat:"),
+        st.Page("pages/report.py", title="Report", icon=":material/summarize:"),
         st.Page("pages/decisions.py", title="Decisions", icon=":material/task_alt:"),
         st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
+    ]
+    lab = [
         st.Page("pages/explain.py", title="Explain", icon=":material/account_tree:"),
         st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
         st.Page("pages/ablations.py", title="Ablations", icon=":material/bar_chart:"),
     ]
     with frame():
-        page = st.navigation(pages, position="top")
+        page = st.navigation({"": desk, "Lab": lab}, position="top")
         if admitted():
-            page.run()
+            run(page)
 
 
 # With a plain script, a first visit to a page's own URL would bypass the navigation.

@@ -4,47 +4,29 @@ from functools import partial
 
 import streamlit as st
 
-from claimdesk.desk.shared import FEWEST_OF_EACH, Decisions, Proposal, shared_workspace
+from claimdesk.desk.shared import FEWEST_OF_EACH, Decisions, Proposal
 from claimdesk.plurals import plural
-from pages.parts.access import ask_for_name
-from pages.parts.acting import act, show_refusal, undo_button
-from pages.parts.cards import show_post, table_text
-from pages.parts.session import ask_for_batch, open_batch
+from pages.parts.acting import act, press, show_news, undo, undo_button
+from pages.parts.cards import show_post
+from pages.parts.downloads import offer_records
+from pages.parts.markup import render
+from pages.parts.paging import PAGE, page_of
+from pages.parts.session import ask_for_batch, desk_page, open_batch
+from pages.parts.visit import visit
+from pages.parts.work import show_tabs
 
 opened = open_batch()
-workspace = opened.workspace if opened else shared_workspace()
+workspace = desk_page("Decisions", "Who decided what, and when.")
 
 
 def show_history() -> None:
-    steps = workspace.decisions().history()
-    if not steps:
+    decisions = workspace.decisions()
+    if not (count := decisions.count_steps()):
         st.info("Nothing has been decided yet. On the Triage page, switch to Claims.")
         return
-    rows = [
-        {
-            "When": step.at[:19].replace("T", " "),
-            "Who": step.who,
-            "What": f"{step.what} (undone)" if step.undone else step.what,
-            "Claim": table_text(step.text or ""),
-        }
-        for step in steps
-    ]
-    picked = st.dataframe(
-        rows,
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-row",
-        key=f"history_{steps[0].id}",
-        column_config={"Claim": st.column_config.TextColumn(width=640)},
-    )["selection"]["rows"]
-    with st.container(horizontal=True):
-        change = partial(Decisions.undo, step=steps[picked[0]].id) if picked else None
-        st.button(
-            "Undo the ticked step",
-            disabled=not picked,
-            on_click=act,
-            args=[workspace, None, change],
-        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.popover("Export the whole history", icon=":material/download:"):
+            offer_records("claimdesk-history", decisions.records)
         if checks := workspace.own_checks():
             st.download_button(
                 f"ClaimReview of the finished checks ({len(checks):,})",
@@ -53,6 +35,14 @@ def show_history() -> None:
                 "application/ld+json",
                 on_click="ignore",
                 icon=":material/download:",
+            )
+        skipped = page_of(range(count), "history")[0]
+    for step in decisions.history(limit=PAGE, skip=skipped):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(render("checks.html", "step", step))
+            arguments = [workspace, None, partial(undo, visit(), workspace, step.id)]
+            st.button(
+                "Undo", f"undo {step.id}", disabled=step.undone, on_click=press, args=arguments
             )
 
 
@@ -96,10 +86,10 @@ def show_learning() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.success(f"The {ranker.capitalize()} ranker is refitted to this desk.")
             arguments = [workspace, None, partial(revert, ranker)]
-            st.button("Revert", f"revert_{ranker}", on_click=act, args=arguments)
+            st.button("Revert", f"revert_{ranker}", on_click=press, args=arguments)
     if notice := workspace.learning().notice():
         st.info(notice)
-        st.button("Discard the earlier refit", on_click=act, args=[workspace, None, discard])
+        st.button("Discard the earlier refit", on_click=press, args=[workspace, None, discard])
     if st.button("Refit on the decisions"):
         with st.spinner("Refitting…"):
             st.session_state["proposals"] = workspace, workspace.learning().proposals()
@@ -129,13 +119,14 @@ def show_misses() -> None:
         )
     if not (post := state.next_post()):
         st.success("There are no more to review.")
+        undo_button(workspace)
         return
     show_post(post)
 
     def answer(worthy: bool, decisions: Decisions) -> int | None:
         return review(decisions).answer(post, worthy)
 
-    seen = workspace.decisions().facts().step
+    seen = workspace.decisions().last_step()
     with st.container(horizontal=True):
         for label, shortcut, worthy in (
             ("Worth checking", "Y", True),
@@ -143,8 +134,9 @@ def show_misses() -> None:
         ):
             st.button(
                 label,
+                f"{label} {post.post.row}",
                 shortcut=shortcut,
-                on_click=act,
+                on_click=press,
                 args=[workspace, seen, partial(answer, worthy)],
             )
         undo_button(workspace)
@@ -152,16 +144,5 @@ def show_misses() -> None:
 
 VIEWS = {"History": show_history, "Teach the ranker": show_learning, "What is missed": show_misses}
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Decisions", anchor=False, width="content")
-    st.caption(
-        "On the fictional sample." if opened and opened.is_sample else "Who decided what, and when."
-    )
-    ask_for_name()
-show_refusal()
-for tab, show in zip(
-    st.tabs(list(VIEWS), on_change="rerun", key="decisions_tab"), VIEWS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+show_news()
+show_tabs(VIEWS, "decisions_tab")

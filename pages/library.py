@@ -6,13 +6,13 @@ from claimdesk import read_fact_checks
 from claimdesk.desk.shared import COLLECTIONS, shared_desk, shared_imports
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
-from pages.parts.acting import notice_restore
-from pages.parts.cards import table_text
 from pages.parts.frame import literal, progress_bar, refusals
 from pages.parts.imports import show_imports
 from pages.parts.library_edit import announce
 from pages.parts.library_feed import choose_publishers
 from pages.parts.library_search import search_library
+from pages.parts.paging import page_of
+from pages.parts.tables import show_table
 from pages.parts.upload import show_report, take_file
 
 desk = shared_desk()
@@ -58,23 +58,21 @@ def list_sources() -> None:
 
 
 def list_corrections() -> None:
-    rows = [
-        {
-            "When": correction.at[:16].replace("T", " "),
-            "By": correction.by,
-            "Claim": table_text(correction.after.caption),
-            "What changed": table_text("; ".join(correction.changes)),
-        }
-        for correction in desk.library.corrections()
-    ]
-    if rows:
-        wide = st.column_config.TextColumn(width=440)
-        st.dataframe(rows, hide_index=True, column_config={"Claim": wide, "What changed": wide})
+    if corrections := desk.library.corrections():
+        rows = [
+            {
+                "When": correction.at[:16].replace("T", " "),
+                "By": correction.by,
+                "Claim": correction.after.caption,
+                "What changed": "; ".join(correction.changes),
+            }
+            for correction in page_of(corrections, "corrections")
+        ]
+        show_table(rows)
     else:
         st.info("Nothing has been corrected. Edit a fact-check, or add a corrected sheet again.")
 
 
-notice_restore()
 sources = desk.library.sources()
 st.title("Library", anchor=False)
 st.caption(f"Posts are matched against {plural(len(desk.library), 'fact-check')}.")

@@ -1,30 +1,40 @@
 """Triage: give posts, and see which to check first and which are checked already."""
 
+from functools import partial
+
 import streamlit as st
 
 from claimdesk import paste_posts, read_posts
-from claimdesk.desk.shared import shared_desk, shared_imports
+from claimdesk.desk.shared import shared_desk, shared_imports, shared_workspace
 from claimdesk.formats.tables.columns import POSTS
 from claimdesk.plurals import plural
-from pages.parts import results
-from pages.parts.acting import show_refusal
-from pages.parts.batches import saved_batches, show_work
+from pages.parts import address
+from pages.parts.access import ask_for_name
+from pages.parts.batches import offer_deleted, saved_batches, show_work
 from pages.parts.claims import show_queue
 from pages.parts.frame import literal, refusals
 from pages.parts.imports import show_imports
-from pages.parts.session import OpenBatch, open_batch, triage, triage_sample
+from pages.parts.live import follow
+from pages.parts.results import show_posts
+from pages.parts.session import OpenBatch, open_batch, sample_button, show_batch, triage
 from pages.parts.upload import show_report, take_file
+from pages.parts.visit import visit
 
 # From this many, a batch opens as a queue of claims.
 MANY_POSTS = 100
+VIEWS = {"Posts": show_posts, "Claims": show_queue}
 
 
 def ask_for_posts() -> None:
+    once = visit().round
     paste, upload = st.tabs(["Paste", "Upload a file"])
     with paste, refusals():
-        with st.form("paste", border=False):
+        with st.form(f"paste {once}", border=False):
             text = st.text_area(
-                "Posts, in English or Arabic", height=170, key="pasted", persist_state="session"
+                "Posts, in English or Arabic",
+                height=170,
+                key=f"pasted {once}",
+                persist_state="session",
             )
             with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
                 asked = st.form_submit_button("Triage these posts", type="primary")
@@ -43,84 +53,67 @@ def ask_for_posts() -> None:
             POSTS,
             read_posts,
         )
-        if posts and st.button(f"Triage {plural(len(posts), 'post')}", type="primary"):
+        if posts and st.button(
+            f"Triage {plural(len(posts), 'post')}", f"triage {once}", type="primary"
+        ):
             triage(posts)
 
 
-def say_what_is_open(opened: OpenBatch) -> None:
-    if notice := opened.workspace.learning().notice():
-        st.info(notice)
-    report = opened.report
-    if report.skipped or report.warnings:
-        with st.expander(
-            f"Notes on {literal(report.name)}: {len(report.skipped):,} skipped, "
-            f"{plural(len(report.warnings), 'warning')}"
-        ):
-            show_report(report)
+def show_notices(opened: OpenBatch | None) -> None:
+    with st.container(key="vanishing_notices"):
+        offer_deleted()
+        show_imports(failures=opened is None)
+        is_empty = not len(shared_desk().library) and not shared_imports().running
+        if is_empty and not (opened and opened.is_sample):
+            st.info(
+                "The library is empty, so posts are ranked but not matched. Add fact-checks on "
+                "the Library page."
+            )
+        if opened is None:
+            return
+        if notice := opened.workspace.learning().notice():
+            st.info(notice)
+        report = opened.report
+        if report.skipped or report.warnings:
+            with st.expander(
+                f"Notes on {literal(report.name)}: {len(report.skipped):,} skipped, "
+                f"{plural(len(report.warnings), 'warning')}"
+            ):
+                show_report(report)
+        show_work(opened)
 
 
-def show_results(opened: OpenBatch) -> None:
-    if view == "Claims":
-        show_queue(opened)
-        return
-    queue = opened.decided()
-    results.show_summary(queue.batch)
-    if shown := results.filtered(opened, queue):
-        results.show_detail(opened, results.selected_in_table(opened, shown))
-    else:
-        st.info("No post passes these filters. Clear one of them.")
-
-
-opened = open_batch()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Triage", anchor=False, width="content")
+def about(opened: OpenBatch | None) -> str:
     if opened is None:
-        st.caption("See which posts to check first, and which have been fact-checked already.")
-    elif opened.is_sample:
-        st.caption(
-            "The sample is **fictional**: its posts, places and fact-checks are invented, "
-            "and it is kept apart from your library."
+        return "See which posts to check first, and which have been fact-checked already."
+    if opened.is_sample:
+        return "The sample is **fictional**, and kept apart from your desk."
+    saved = opened.saved
+    known = saved.state == "done" and saved.scored < saved.size
+    counted = f", {saved.scored:,} newly scored" if known else ""
+    return f"{literal(saved.name)}: {plural(saved.size, 'post')}{counted}"
+
+
+opened = open_batch(only_by_address=True)
+follow(opened.workspace if opened else shared_workspace())
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.title("Triage", anchor=False, width="content")
+    st.caption(about(opened))
+    if opened:
+        default = "Claims" if opened.saved.size >= MANY_POSTS else "Posts"
+        bound = address.segments("view", VIEWS, default)
+        view = st.segmented_control(
+            "View", VIEWS, required=True, label_visibility="collapsed", **bound
         )
+        st.button("Triage other posts", icon=":material/add:", on_click=show_batch, args=[""])
     else:
-        saved = opened.saved
-        known = saved.state == "done" and saved.scored < saved.size
-        counted = f", {saved.scored:,} newly scored" if known else ""
-        st.caption(f"{literal(saved.name)}: {plural(saved.size, 'post')}{counted}")
-    view = opened and st.segmented_control(
-        "View",
-        ["Posts", "Claims"],
-        default="Claims" if opened.saved.size >= MANY_POSTS else "Posts",
-        required=True,
-        label_visibility="collapsed",
-        key=f"{opened.key}_view",
-        persist_state="session",
-    )
+        sample_button()
     saved_batches(opened)
-    sample = st.button("Try the sample", icon=":material/science:")
-if sample:
-    with refusals():
-        triage_sample()
+    ask_for_name()
 
-with st.container():
-    show_imports(failures=opened is None)
-    if (
-        not (opened and opened.is_sample)
-        and not len(shared_desk().library)
-        and not shared_imports().running
-    ):
-        st.info(
-            "The library is empty, so posts are ranked but not matched. Add fact-checks on "
-            "the Library page."
-        )
-
+if opened and opened.batch:
+    VIEWS[view](opened, partial(show_notices, opened))
+else:
+    show_notices(opened)
 if opened is None:
     ask_for_posts()
-else:
-    with st.expander("Triage other posts", icon=":material/add:", key=f"{opened.key}_input"):
-        ask_for_posts()
-    say_what_is_open(opened)
-    with st.container():
-        show_work(opened)
-    show_refusal()
-    if opened.batch:
-        show_results(opened)

@@ -22,7 +22,8 @@ from prepare_tests import installed_browser
 from claimdesk import locations
 from claimdesk.cli.terminal import say
 
-_PAGES = ("Decisions", "Library", "Explain", "Map", "Ablations")
+_PAGES = ("Checks", "Spreading", "Tip line", "Report", "Decisions", "Library")
+_LAB_PAGES = ("Explain", "Map", "Ablations")
 
 
 def lowest_versions(checkout: Path) -> list[str]:
@@ -89,7 +90,10 @@ def check_pages(command: Path, log: Path) -> None:
             page.goto(f"http://127.0.0.1:{port}")
             page.get_by_role("button", name="Try the sample").click()
             page.get_by_text("Post ranked 1").wait_for()
-            for name in _PAGES:
+            page.locator(".row").first.wait_for()
+            for name in (*_PAGES, *_LAB_PAGES):
+                if name in _LAB_PAGES:
+                    page.get_by_test_id("stTopNavSection").click()
                 page.get_by_role("link", name=re.compile(f"{name}$")).first.click()
                 page.get_by_role("heading", name=name, exact=True).wait_for()
                 page.wait_for_selector("[data-test-script-state=notRunning]")

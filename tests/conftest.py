@@ -71,16 +71,27 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A tab that fails its test if a page asks any other host for anything."""
-    context = browser.new_context(viewport={"width": 1440, "height": 1200})
-    context.set_default_timeout(90_000)
-    outside = []
+def new_page(browser):
+    """Opens tabs that share no cookies. The test fails if one asks any other host for anything."""
+    contexts, outside = [], []
     elsewhere = re.compile(r"^https?://(?!127\.0\.0\.1:)")
-    context.route(elsewhere, lambda route: outside.append(route.request.url) or route.abort())
-    yield context.new_page()
-    context.close()
+
+    def open_one(width=1280, height=720, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        contexts.append(context)
+        context.set_default_timeout(90_000)
+        context.route(elsewhere, lambda route: outside.append(route.request.url) or route.abort())
+        return context.new_page()
+
+    yield open_one
+    for context in contexts:
+        context.close()
     assert outside == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page(1440, 1200)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -21,6 +22,10 @@ from claimdesk.cli.main import main
 ROOT = Path(__file__).parents[1]
 FILES = ROOT / "tests" / "formats" / "files"
 SAMPLE = ROOT / "artifacts" / "sample"
+# What Streamlit logs when a tab is closed while it is being answered.
+TAB_CLOSED = re.compile(
+    r"Exception in ASGI application.*?WebSocketDisconnected: Cannot call \"send\"", re.DOTALL
+)
 
 
 def needs_datasets(*names):
@@ -158,4 +163,5 @@ def dashboard(folder, *arguments, env=None, port=None):
     finally:
         server.kill()
         server.wait()
-    assert "Traceback" not in log.read_text(), log.read_text()[-3000:]
+    said = TAB_CLOSED.sub("", log.read_text())
+    assert "Traceback" not in said, said[-3000:]

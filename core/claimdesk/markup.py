@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from claimdesk.plurals import plural
+from claimdesk.plurals import duration, plural
 from claimdesk.records import web_address
 from claimdesk.text.language import is_right_to_left
 
@@ -21,6 +21,7 @@ def templates_beside(module_file: str) -> jinja2.Environment:
     )
     environment.filters |= {
         "direction": lambda text: "rtl" if is_right_to_left(text) else "ltr",
+        "duration": duration,
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
         "plural": plural,

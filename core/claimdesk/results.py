@@ -378,6 +378,7 @@ class Batch:
         least_score: float = 0.0,
         subjects: Collection[str] = (),
         reasons: Collection[str] = (),
+        flagged: bool = False,
     ) -> Self:
         """The results that pass every filter given. They keep their ranks."""
         terms = words(search) or search.split()
@@ -385,6 +386,7 @@ class Batch:
         def passes(result: Result) -> bool:
             return (
                 (result.score or 0.0) >= least_score
+                and (not flagged or bool(result.check_worthy))
                 and (not statuses or result.status in statuses)
                 and (not languages or result.language in languages)
                 and (not subjects or result.subject in subjects)

@@ -6,6 +6,7 @@ from claimdesk import ClaimdeskError
 from claimdesk.access import SignIn
 from claimdesk.desk.shared import shared_workspace
 from pages.parts.frame import literal
+from pages.parts.visit import LONGEST_NAME, visit
 
 
 def _is_allowed(sign_in: SignIn) -> bool:
@@ -40,16 +41,25 @@ def analyst() -> str:
         if not _is_allowed(sign_in):
             raise ClaimdeskError("You may not use this desk.")
         return str(st.user["email"])
-    return str(st.session_state.get("analyst", "")).strip() or shared_workspace().decisions().who
+    return visit().name or shared_workspace().decisions().who
 
 
 def ask_for_name() -> None:
-    if SignIn.in_force() is None:
+    if SignIn.in_force():
+        return
+    current, unnamed = visit(), shared_workspace().decisions().who
+    with st.popover(literal(analyst()), icon=":material/person:", key="who"):
         st.text_input(
-            "Your name, for the history",
-            placeholder=shared_workspace().decisions().who,
-            max_chars=60,
+            "Your name",
+            current.name,
+            placeholder=unnamed,
+            max_chars=LONGEST_NAME,
             key="analyst",
-            persist_state="session",
+            on_change=_take_name,
+            help="It goes with your decisions, and this browser remembers it.",
             width=260,
         )
+
+
+def _take_name() -> None:
+    visit().name = " ".join(st.session_state["analyst"].split())

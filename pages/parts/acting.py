@@ -1,4 +1,4 @@
-"""Making a change from a button, and saying what came of it."""
+"""Making a change, and saying what came of it."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -9,74 +9,105 @@ import streamlit as st
 from claimdesk import ClaimdeskError, Workspace
 from claimdesk.desk.shared import Decisions, shared_workspace
 from pages.parts.access import analyst
-from pages.parts.frame import literal
+from pages.parts.frame import floating_card, literal
+from pages.parts.visit import Visit, visit
+
+Change = Callable[[Decisions], object]
+"""It returns its step, if it made one."""
 
 
-def _own_steps(workspace: Workspace) -> list[int]:
-    steps: list[int] = st.session_state.setdefault(f"steps {workspace.store.database.path}", [])
-    return steps
+def _as_shown(current: Visit, workspace: Workspace) -> AbstractContextManager[None]:
+    return workspace.in_use(current.last_restore if workspace is shared_workspace() else None)
 
 
 def as_shown(workspace: Workspace) -> AbstractContextManager[None]:
     """Refuses if the desk was restored since the page was drawn."""
-    shown = st.session_state.get("last_restore") if workspace is shared_workspace() else None
-    return workspace.in_use(shown)
+    return _as_shown(visit(), workspace)
 
 
 def notice_restore() -> None:
     """After a restore, start the page again: what was open, and what was clicked, are gone."""
-    workspace = shared_workspace()
-    last = workspace.last_restore
-    if st.session_state.setdefault("last_restore", last) != last:
-        st.session_state["last_restore"] = last
-        st.session_state["restored"] = (
+    workspace, current = shared_workspace(), visit()
+    if current.last_restore != (last := workspace.last_restore):
+        current.last_restore, current.dialog = last, None
+        current.restored = (
             "The desk was restored from a backup. This page now shows what that holds."
         )
-        _own_steps(workspace).clear()
+        current.own_steps(workspace).clear()
         st.session_state.pop("proposals", None)
         st.rerun()
-    _show_until_dismissed("restored", st.warning)
 
 
-def act(
-    workspace: Workspace, seen: int | None, change: Callable[[Decisions], object], typed: str = ""
-) -> None:
-    """A callback. `seen` is the step that the page showed; `typed` is given back on a refusal."""
+def attempt(
+    current: Visit, who: str, workspace: Workspace, seen: int | None, change: Change
+) -> bool:
+    """Whether it was saved. It does not touch `st`, so no click can stop it half way."""
+    own = current.own_steps(workspace)
     try:
-        with as_shown(workspace):
-            step = change(workspace.decisions(analyst(), seen))
+        with _as_shown(current, workspace):
+            decisions = workspace.decisions(who, seen, own)
+            if isinstance(step := change(decisions), int):
+                own.add(step)
+                current.news = f"Saved: {decisions.step(step).name}"
     except ClaimdeskError as error:
-        lost = st.session_state.get(typed) if typed else None
-        st.session_state["refused"] = f"{error} You wrote: {lost}" if lost else str(error)
-        st.toast("Nothing was saved. The top of the page says why.", icon=":material/error:")
-    else:
-        for message in ("refused", "restored"):
-            st.session_state.pop(message, None)
-        if isinstance(step, int):
-            _own_steps(workspace).append(step)
+        refuse(current, str(error))
+        return False
+    return True
+
+
+def refuse(current: Visit, why: str) -> None:
+    if why not in current.refused:
+        current.refused = f"{current.refused} {why}".strip()
+    current.news = ""
+    current.baseline += 1
+
+
+def act(workspace: Workspace, seen: int | None, change: Change) -> bool:
+    """A button's callback. `seen` is the step that the page showed."""
+    current = visit()
+    try:
+        who = analyst()
+    except ClaimdeskError:
+        return False
+    current.refused = current.restored = ""
+    current.baseline += 1
+    return attempt(current, who, workspace, seen, change)
+
+
+def undo(current: Visit, workspace: Workspace, step: int | None, decisions: Decisions) -> None:
+    """That step, or else the analyst's own last. The cursor goes to its claim."""
+    if step is None:
+        if not (last := decisions.last_own(partial(current.may_undo, workspace))):
+            raise ClaimdeskError("You have no step left to undo.")
+        step = last.id
+    undone = workspace.undo(step, decisions)
+    current.own_steps(workspace).add(decisions.last_step())
+    current.news, current.wanted_claim = f"Undid: {undone.name}", undone.group
+    current.baseline += 1
 
 
 def undo_button(workspace: Workspace) -> None:
-    """It takes back this visitor's own steps, the latest first."""
-    steps = _own_steps(workspace)
-
-    def undo(decisions: Decisions) -> None:
-        if steps and decisions.undo(steps.pop()):
-            st.session_state["undone_claim"] = decisions.history(limit=1)[0].group
-
-    st.button("Undo", shortcut="U", disabled=not steps, on_click=act, args=[workspace, None, undo])
+    change = partial(undo, visit(), workspace, None)
+    st.button("Undo", "undo_last", shortcut="U", on_click=press, args=[workspace, None, change])
 
 
-def show_refusal() -> None:
+def press(workspace: Workspace, seen: int | None, change: Change) -> None:
+    """`act`, as Streamlit wants a callback: with no result."""
+    act(workspace, seen, change)
+
+
+def show_news() -> None:
+    """For a page with no list, which has a line of its own for this."""
     with st.container():
-        _show_until_dismissed("refused", partial(st.error, icon=":material/error:"))
+        if news := visit().news:
+            st.caption(literal(news))
 
 
-def _show_until_dismissed(name: str, alert: Callable[[str], object]) -> None:
-    """Or until the next change. A page is also drawn again when work in the background ends."""
-    if message := st.session_state.get(name):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            alert(literal(message))
-            st.button(
-                "Dismiss", f"dismiss_{name}", on_click=st.session_state.pop, args=[name, None]
-            )
+def show_messages() -> None:
+    """Each stays until it is dismissed, or until the next change from a panel."""
+    current = visit()
+    for name, alert in (("restored", st.warning), ("refused", st.error)):
+        if message := getattr(current, name):
+            with floating_card(name):
+                alert(literal(message))
+                st.button("Dismiss", f"dismiss {name}", on_click=setattr, args=[current, name, ""])

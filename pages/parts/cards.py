@@ -4,15 +4,16 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from claimdesk.desk.shared import BADGES, DECISION_NAMES, UNDECIDED, Entry
 from claimdesk.matching.highlights import Pieces, highlights
 from claimdesk.plurals import plural
-from claimdesk.queue.claims import Entry
 from claimdesk.results import STATUS_NAMES, Match, Result
 from claimdesk.text.language import is_right_to_left, language_name
 from pages.parts.markup import render
 
 _Badge = tuple[str, str | None]
 """Its text, and the status or rating that gives it a colour."""
+_SIGNS = dict(zip(BADGES, ("new", "possible", "false"), strict=True))
 
 
 def table_text(text: str) -> str:
@@ -56,10 +57,20 @@ def show_post(result: Result, copies: int = 1) -> None:
     _post_card(result, badges, facts, result.best if result.status != "new" else None)
 
 
-def show_claim_card(entry: Entry, badges: Iterable[str]) -> None:
-    group = entry.group
+def claim_signs(entry: Entry) -> list[tuple[str, str]]:
+    signs = [(badge, _SIGNS[badge]) for badge in entry.badges]
+    return [("Seen before", "plain"), *signs] if entry.sightings.seen_before else signs
+
+
+def show_claim_card(entry: Entry) -> None:
+    group, standing = entry.group, entry.standing
+    badges: list[_Badge] = [*claim_signs(entry)]
+    if standing.decision != UNDECIDED:
+        badges.insert(0, (f"{DECISION_NAMES[standing.decision]} · {standing.owner}", None))
+    if standing.wording:
+        st.html(text_block(standing.wording, "cd-wording"))
     facts = [f"check-worthiness {group.score:.0%}", plural(group.size, "post")]
     if group.size > 1 and group.reach is not None:
         facts.append(f"total reach {group.reach:,}")
     facts.append(f"since {entry.sightings.first}")
-    _post_card(group.lead, [(badge, None) for badge in badges], facts, entry.best)
+    _post_card(group.lead, badges, facts, entry.best)

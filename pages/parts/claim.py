@@ -1,80 +1,54 @@
-"""One claim of the queue: its clearest post, matches, note, history and members."""
+"""One claim of the queue: its clearest post, matches, story, members and the work on it."""
 
-from datetime import date
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
-from claimdesk import FactCheck, Match
-from claimdesk.desk.shared import UNDECIDED, Decisions, Entry
+from claimdesk import Match
+from claimdesk.desk.shared import Decisions, Entry
 from claimdesk.plurals import plural
-from pages.parts import colours
-from pages.parts.acting import act
-from pages.parts.cards import show_claim_card, show_matches, table_text
-from pages.parts.paging import ROW_HEIGHT, page_of
+from pages.parts import colours, work
+from pages.parts.acting import press
+from pages.parts.cards import show_claim_card, show_matches
+from pages.parts.markup import render
+from pages.parts.notes import show_notes
+from pages.parts.paging import page_of
 from pages.parts.session import OpenBatch
 from pages.parts.story import show_story
+from pages.parts.watching import watch_button
+
+_MEMBERS = 10
 
 
-def _match(opened: OpenBatch, entry: Entry, match: Match, seen: int, first: bool) -> None:
+def _match(opened: OpenBatch, entry: Entry, match: Match, seen: int) -> None:
     show_matches([match], entry.group.lead.text)
     keys, judged = match.keys, match.judgement
     confirming = "It says the opposite" if match.relation == "denies" else "Same claim"
-    choices = [(confirming, True, "M"), ("Not the same", False, "X")]
+    choices = {"Take that back": None} if judged else {confirming: True, "Not the same": False}
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, right, shortcut in [("Take that back", None, "")] if judged else choices:
+        for label, right in choices.items():
             change = partial(Decisions.judge_match, group=entry.key, keys=keys, right=right)
-            st.button(
-                label,
-                f"{label}_{keys[0]}",
-                shortcut=shortcut if first and shortcut else None,
-                on_click=act,
-                args=[opened.workspace, seen, change],
-            )
+            arguments = [opened.workspace, seen, change]
+            st.button(label, f"{label} {entry.key} {keys[0]}", on_click=press, args=arguments)
         if judged:
             st.caption(f"This match was {judged}.")
 
 
-def _note(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    key = f"note_{entry.key}_{hash(entry.note)}"
-
-    def save(decisions: Decisions) -> int | None:
-        return decisions.note(entry.key, st.session_state[key])
-
-    with st.form(f"form_{key}", border=False):
-        st.text_area(
-            "Note",
-            entry.note,
-            height=70,
-            key=key,
-            placeholder="For your colleagues, or for tomorrow",
-            label_visibility="collapsed",
-        )
-        st.form_submit_button(
-            "Save the note", on_click=act, args=(opened.workspace, seen, save, key)
-        )
-
-
 def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    results = page_of(entry.group.results, f"members_{entry.key}")
-    table = pd.DataFrame(
-        {"Post": table_text(r.text), "Author": r.post.author, "Date": r.post.date} for r in results
-    )
-    rows = st.dataframe(
-        table.dropna(axis=1, how="all"),
-        hide_index=True,
-        height=ROW_HEIGHT * (min(len(results), 6) + 1) + 3,
-        on_select="rerun",
-        key=f"members_{opened.load}_{entry.key}_{results[0].rank}",
-        placeholder="",
-        column_config={"Post": st.column_config.TextColumn(width=380)},
-    )["selection"]["rows"]
-    change = partial(Decisions.split, group=entry.key, texts=[results[row].text for row in rows])
+    ticked = {}
+    for result in page_of(entry.group.results, f"members {entry.key}", _MEMBERS):
+        key = f"member {opened.key} {entry.key} {result.post.row}"
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            if st.checkbox(f"Post {result.post.row}", key=key, label_visibility="collapsed"):
+                ticked[key] = result.text
+            st.html(render("cards.html", "member", result.post))
+    change = partial(Decisions.split, group=entry.key, texts=list(ticked.values()))
     arguments = [opened.workspace, seen, change]
-    st.button("Split off the ticked posts", disabled=not rows, on_click=act, args=arguments)
+    label, key = "Split off the ticked posts", f"split {entry.key}"
+    st.button(label, key, disabled=not ticked, on_click=press, args=arguments)
 
 
 def _over_time(opened: OpenBatch, entry: Entry, seen: int) -> None:
@@ -91,72 +65,36 @@ def _over_time(opened: OpenBatch, entry: Entry, seen: int) -> None:
         )
     )
     st.altair_chart(chart, height=220)
+    watch_button(opened.workspace, entry.key, entry.standing)
 
 
-def _finish(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    own = opened.queue.checks.get(entry.own_check or "")
-    shown = own or FactCheck(entry.group.lead.text)
-    fields = ("claim", "verdict", "title", "url")
-    keys = {name: f"finish_{name}_{entry.key}_{hash(shown)}" for name in fields}
-    keys["publisher"] = f"publisher_{hash(own)}" if own else "publisher"
-
-    def finish(decisions: Decisions) -> None:
-        typed: dict[str, Any] = {n: st.session_state[k].strip() or None for n, k in keys.items()}
-        check = FactCheck(typed.pop("claim") or "", date=str(date.today()), **typed)
-        opened.workspace.finish(entry.key, check, decisions)
-        st.toast("It is in the library. Its ClaimReview is on the Decisions page.")
-
-    with st.form(f"finish_{entry.key}", border=False):
-        st.text_area("The claim, as you checked it", shown.claim, height=70, key=keys["claim"])
-        with st.container(horizontal=True):
-            st.text_input("Verdict", shown.verdict or "", placeholder="False", key=keys["verdict"])
-            st.text_input(
-                "Publisher", shown.publisher or "", key=keys["publisher"], persist_state="session"
-            )
-        with st.container(horizontal=True):
-            st.text_input("Title", shown.title or "", key=keys["title"])
-            st.text_input("Link", shown.url or "", key=keys["url"])
-        st.form_submit_button(
-            "Correct the check" if own else "Add to the library",
-            type="primary",
-            on_click=act,
-            args=(opened.workspace, seen, finish, keys["verdict"]),
-        )
-
-
-def _history(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    steps = opened.workspace.decisions().history(entry.key, 30)
-    for step in steps:
-        st.text(f"{step.at[:16].replace('T', ' ')}  {step.who}: {step.what}")
-    if not steps:
-        st.caption("No one has decided anything about this claim.")
-
-
-_VIEWS = {
-    "Note": _note,
-    "Posts": _members,
-    "Over time": _over_time,
-    "Finish the check": _finish,
-    "History": _history,
-}
+def _work(opened: OpenBatch, entry: Entry, seen: int) -> None:
+    check = opened.queue.check(entry)
+    if entry.decision == "check":
+        work.show_plan(opened.workspace, check, seen)
+    if not check.fact_check:
+        work.show_wording(opened.workspace, check, seen)
+    work.show_evidence(opened.workspace, check, seen)
 
 
 def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    badges = entry.badges
-    if entry.decision != UNDECIDED:
-        badges.append(f"Decision: {entry.decision}")
-    show_claim_card(entry, badges)
-    with st.container():
+    workspace, check = opened.workspace, opened.queue.check(entry)
+    with st.container(gap="xsmall"):
+        show_claim_card(entry)
         for match in entry.matches[:1]:
-            _match(opened, entry, match, seen, first=True)
+            _match(opened, entry, match, seen)
         if others := entry.matches[1:]:
             with st.expander(f"Other matches: {len(others)}"):
                 for match in others:
-                    _match(opened, entry, match, seen, first=False)
-        if relatives := opened.workspace.story(entry.key):
+                    _match(opened, entry, match, seen)
+        if relatives := workspace.story(entry.key):
             show_story(opened, entry, relatives, seen)
-    tabs = st.tabs(list(_VIEWS), on_change="rerun", key="claim_view")
-    for tab, show in zip(tabs, _VIEWS.values(), strict=True):
-        if tab.open:
-            with tab:
-                show(opened, entry, seen)
+    views: dict[str, Callable[[], None]] = {
+        "Notes": partial(show_notes, workspace, entry.key, entry.standing),
+        "Posts": partial(_members, opened, entry, seen),
+        "Over time": partial(_over_time, opened, entry, seen),
+        "Work": partial(_work, opened, entry, seen),
+        "Finish the check": partial(work.show_finish, workspace, check, seen),
+        "History": partial(work.show_steps, workspace, check, seen),
+    }
+    work.show_tabs(views, "claim_view")

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from claimdesk.errors import ClaimdeskError
 from claimdesk.progress import Progress
@@ -35,8 +36,15 @@ def frame() -> Iterator[None]:
     )
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "style.css")
-    with refusals():
+    # A run that directly follows a fragment's would otherwise draw in that fragment's container.
+    with st._main, refusals():
         yield
+
+
+def floating_card(name: str) -> DeltaGenerator:
+    return st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, key=f"card_{name}"
+    )
 
 
 def progress_text(task: str, done: int, total: int) -> tuple[float, str]:

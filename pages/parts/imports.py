@@ -1,15 +1,18 @@
 """The state of the library's background imports."""
 
+from functools import partial
+
 import streamlit as st
 
 from claimdesk.desk.shared import shared_imports
-from pages.parts.frame import literal, progress_text
+from pages.parts.frame import floating_card, literal, progress_text
+from pages.parts.live import repeat
 
 
 def show_imports(failures: bool = True) -> None:
     imports = shared_imports()
     if imports.running:
-        _progress(len(imports.running))
+        repeat(partial(_progress, len(imports.running)))
     for name, problem in imports.failed.copy().items() if failures else ():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(
@@ -19,11 +22,11 @@ def show_imports(failures: bool = True) -> None:
             st.button("Try again", key=f"retry_{name}", on_click=imports.start, args=[[name]])
 
 
-@st.fragment(run_every=2)
 def _progress(count: int) -> None:
     running = shared_imports().running.copy()
     if len(running) != count:
         st.rerun()
     name, step = next(iter(running.items()))
     task = f"Adding {name} to the library; ranking works meanwhile. {step.task}"
-    st.progress(*progress_text(task, step.done, step.total))
+    with floating_card("imports"):
+        st.progress(*progress_text(task, step.done, step.total))

@@ -9,9 +9,9 @@ from claimdesk.desk.shared import shared_search
 from claimdesk.plurals import plural
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import RATINGS
+from pages.parts.filters import rating_name
 from pages.parts.library_edit import edit_fact_check
 from pages.parts.markup import render
-from pages.parts.results import rating_name
 
 _REMARKS = {
     "address": "At this address",

@@ -1,36 +1,21 @@
-"""A triaged batch: its summary, filters, table, downloads and the selected post."""
+"""A batch as posts: their list, the open one with its fact-checks, and a summary."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
-from claimdesk.desk.shared import Queue
-from claimdesk.formats.exports.records import EXPORTS, Export
 from claimdesk.results import STATUS_NAMES, Batch, Result
 from claimdesk.text.language import language_name
-from claimdesk.text.verdicts import ARABIC_NAMES, RATINGS
-from pages.parts import colours, filters
-from pages.parts.cards import show_matches, show_post, table_text
-from pages.parts.paging import ROW_HEIGHT, last_clicked, page_of
+from claimdesk.text.verdicts import RATINGS
+from pages.parts import address, colours, filters
+from pages.parts.cards import show_matches, show_post
+from pages.parts.downloads import offer_downloads
+from pages.parts.filters import rating_name
+from pages.parts.listing import Row, RowList, Sign, row
 from pages.parts.session import OpenBatch
-
-
-def rating_name(rating: str) -> str:
-    return f"{rating.capitalize()} · {ARABIC_NAMES[rating]}"
-
-
-def show_summary(batch: Batch) -> None:
-    counts = Counter(result.status for result in batch)
-    *tiles, chart = st.columns([1, 1, 1, 1, 3], vertical_alignment="center")
-    tiles[0].metric("Posts", f"{len(batch):,}", border=True)
-    for tile, (status, name) in zip(tiles[1:], STATUS_NAMES.items(), strict=True):
-        tile.metric(name, f"{counts[status]:,}", border=True)
-    with chart:
-        st.altair_chart(_histogram(batch), height=140)
 
 
 def _histogram(batch: Batch) -> alt.Chart:
@@ -61,147 +46,79 @@ def _histogram(batch: Batch) -> alt.Chart:
     return chart
 
 
-def filtered(opened: OpenBatch, queue: Queue) -> Batch:
-    """The filter widgets and the downloads, and the results that pass."""
-    key = opened.key
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        search = filters.search_box(key)
-        statuses = filters.choose("Status", STATUS_NAMES, key)
-        languages = filters.choose_languages(opened, key)
-        subjects, reasons = filters.choose_subjects(key), filters.choose_reasons(key)
-        ratings = filters.choose("Verdict of the match", {r: rating_name(r) for r in RATINGS}, key)
-        least = st.slider(
-            "Lowest score",
-            0,
-            100,
-            step=5,
-            format="%d%%",
-            key=f"{opened.key}_least",
-            persist_state="session",
-            width=110,
+def _row(result: Result) -> Row:
+    status, best = result.status or "new", result.best
+    signs: list[Sign] = [(STATUS_NAMES[status], status)]
+    if result.check_worthy:
+        signs.append(("Flagged", "reason"))
+    if result.judgement:
+        signs.append((f"Match {result.judgement}", "plain"))
+    meaning = best.meaning if best and status != "new" else None
+    facts = [meaning, result.subject, language_name(result.language)]
+    end = f"distance {best.distance:.2f}" if best else None
+    return row(result.text, result.score, signs, facts) | {"end": end}
+
+
+def show_posts(opened: OpenBatch, notices: Callable[[], None]) -> None:
+    """`notices` draws what belongs above the open post."""
+    facts = opened.workspace.decisions().facts()
+    queue = opened.queue.decided(facts)
+    band = filters.band("verdict", "least")
+    with band.folded:
+        chosen = filters.choose_posts(opened)
+        ratings = filters.choose(
+            "Verdict of the match", "verdict", {r: rating_name(r) for r in RATINGS}
         )
-        shown = queue.batch.filter(
-            search, statuses, languages, ratings, least / 100, subjects, reasons
-        )
-        with st.popover("Download", icon=":material/download:", disabled=not shown):
-            st.caption(f"The {len(shown):,} posts that pass the filters")
-            for ending, export in EXPORTS.items():
-                content = partial(_exported, export, opened, shown)
-                st.download_button(
-                    export.label,
-                    content,
-                    f"claimdesk.{ending}",
-                    export.media_type,
-                    on_click="ignore",
-                    width="stretch",
-                )
-    return shown
-
-
-def _exported(export: Export, opened: OpenBatch, shown: Batch) -> bytes:
-    return export.to_bytes(opened.decided().records(shown))
-
-
-def _rows(results: Iterable[Result]) -> pd.DataFrame:
-    rows = []
-    for result in results:
-        close = result.best if result.status != "new" else None
-        rows.append(
-            {
-                "Rank": result.rank,
-                "Score": 100 * (result.score or 0),
-                "Post": table_text(result.text),
-                "Language": language_name(result.language),
-                "Status": [STATUS_NAMES[result.status or "new"]],
-                "Judgement": result.judgement and f"Match {result.judgement}",
-                "Meaning": close and table_text(close.meaning),
-                "Best match": close and table_text(close.fact_check.caption),
-                "Subject": result.subject,
-                "Reasons": ", ".join(result.reasons),
-                "Distance": result.best and result.best.distance,
-            }
-        )
-    table = pd.DataFrame(rows)
-    return table if table["Judgement"].any() else table.drop(columns="Judgement")
-
-
-def selected_in_table(opened: OpenBatch, passing: Batch) -> Result:
-    """The ranked table, and the row that is selected: the first, until another is."""
-    column, grid = st.column_config, st.container()
-    shown = page_of(passing.results, opened.key)
-    ranks = [result.rank for result in shown]
-    remembered = st.session_state.get(f"{opened.key}_selected")
-    selection = grid.dataframe(
-        _rows(shown),
-        hide_index=True,
-        height=ROW_HEIGHT * (min(len(shown), 8) + 1) + 3,
-        on_select="rerun",
-        selection_mode=["single-row", "single-cell"],
-        # A new key for each set of rows, or a selection would pass to whatever took its place.
-        key=f"{opened.key}_table_{hash(tuple(ranks))}",
-        placeholder="",
-        column_config={
-            "Rank": column.NumberColumn(width=50),
-            "Score": column.ProgressColumn(
-                min_value=0,
-                max_value=100,
-                format="%.0f%%",
-                width=110,
-                help="The probability that a fact-checker would want to check it",
-            ),
-            "Post": column.TextColumn(width=470),
-            "Language": column.TextColumn(width=75),
-            "Status": column.MultiselectColumn(
-                options=list(STATUS_NAMES.values()),
-                color=["#bcdcf5", "#fbdc94", "#a6e3cf"],
-                width=130,
-            ),
-            "Judgement": column.TextColumn(width=115, help="What an analyst said of its match"),
-            "Meaning": column.TextColumn(width=250, help="How the post stands to its best match"),
-            "Best match": column.TextColumn(width=260),
-            "Subject": column.TextColumn(width=160),
-            "Reasons": column.TextColumn(width=220),
-            "Distance": column.NumberColumn(
-                format="%.2f",
-                width=70,
-                help="To the nearest fact-check: 0 is the same meaning, about 1 is unrelated",
-            ),
-        },
-    )["selection"]
-    clicked = last_clicked(selection["rows"], selection["cells"], opened.key)
-    kept = ranks.index(remembered) if remembered in ranks else 0
-    result = shown[kept if clicked is None else clicked]
-    st.session_state[f"{opened.key}_selected"] = result.rank
-    return result
+        least = st.slider("Lowest score", step=5, format="%d%%", **address.slider("least", 0))
+    passing = queue.batch.filter(band.search, ratings=ratings, least_score=least / 100, **chosen)
+    status = band.status(Counter(result.status for result in passing), default="all")
+    shown = passing if status is None else passing.filter(statuses=[status])
+    with band.end:
+        offer_downloads(opened, lambda: shown.results)
+    by_row = {str(result.post.row): result for result in queue.batch}
+    left, right = st.columns([1.15, 1], gap="medium")
+    with left:
+        key = RowList(
+            "post",
+            opened.workspace,
+            opened.label,
+            list(by_row),
+            [str(result.post.row) for result in shown],
+            lambda key: _row(by_row[key]),
+            "No post passes these filters. Clear one of them.",
+        ).show(facts.step)
+    with right, st.container(key="panel"):
+        notices()
+        with st.container(key="open_row"):
+            if key:
+                st.session_state[f"{opened.key}_selected"] = by_row[key].rank
+                show_detail(opened, by_row[key])
+        st.altair_chart(_histogram(queue.batch), height=170)
 
 
 def show_detail(opened: OpenBatch, result: Result) -> None:
-    post, checks = st.columns([2, 3], gap="medium")
-    with post:
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"Post ranked {result.rank}", anchor=False)
-        show_post(result, opened.copies[result.group])
-        if st.button("Explain this post", icon=":material/account_tree:"):
+        if st.button("Explain this post", icon=":material/account_tree:", type="tertiary"):
             st.session_state["post_to_explain"] = result.text
             st.switch_page("pages/explain.py")
-    with checks:
-        st.subheader("Its fact-checks", anchor=False)
-        matches = result.matches or ()
-        close = [match for match in matches if match.status != "new"]
-        rejected = [match for match in matches if match.judgement == "rejected"]
-        distant = [match for match in matches if match.status == "new" and not match.judgement]
-        show_matches(close, result.text)
-        if close:
-            st.caption("Words in blue are in both. Underlined words differ.")
-        elif not rejected:
-            st.caption(
-                "No fact-check in the library is about this post's claim."
-                if matches
-                else "There was nothing to compare it with."
-            )
-        if rejected:
-            with st.expander("Rejected by an analyst as not the same claim"):
-                show_matches(rejected)
-        if distant:
-            expanded = not close and not rejected
-            with st.expander("Nearest, but not this post's claim", expanded=expanded):
-                show_matches(distant)
+    show_post(result, opened.copies[result.group])
+    matches = result.matches or ()
+    close = [match for match in matches if match.status != "new"]
+    rejected = [match for match in matches if match.judgement == "rejected"]
+    distant = [match for match in matches if match.status == "new" and not match.judgement]
+    show_matches(close, result.text)
+    if close:
+        st.caption("Words in blue are in both. Underlined words differ.")
+    elif not rejected:
+        st.caption(
+            "No fact-check in the library is about this post's claim."
+            if matches
+            else "There was nothing to compare it with."
+        )
+    if rejected:
+        with st.expander("Rejected by an analyst as not the same claim"):
+            show_matches(rejected)
+    if distant:
+        with st.expander("Nearest, but not this post's claim", expanded=not close and not rejected):
+            show_matches(distant)

@@ -1,11 +1,14 @@
 """What a visitor has open. It outlives a change of page, and the store outlives the visit."""
 
+import re
 import uuid
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 import streamlit as st
 
@@ -13,11 +16,17 @@ from claimdesk import Batch, Desk, Workspace
 from claimdesk.desk.shared import Queue, Report, SavedBatch, sample_workspace, shared_workspace
 from claimdesk.errors import InputError
 from claimdesk.formats.posts.reader import Posts
-from pages.parts.acting import notice_restore
+from pages.parts import address
+from pages.parts.access import ask_for_name
 from pages.parts.frame import progress_bar
+from pages.parts.live import follow
+from pages.parts.visit import visit
+
+Made = TypeVar("Made")
 
 # A few posts are done within this time, and then show with no progress bar.
 _BRIEF_SECONDS = 2
+_BATCH = re.compile(r"(sample)?([0-9]{1,18})")
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
@@ -56,6 +65,10 @@ class OpenBatch:
         return f"{'sample' if self.is_sample else 'batch'}{self.saved.id}"
 
     @property
+    def label(self) -> str:
+        return batch_label(self.workspace, self.saved.id)
+
+    @property
     def batch(self) -> Batch:
         return self.queue.batch
 
@@ -82,70 +95,132 @@ class OpenBatch:
         return now != self.saved
 
 
-def show_batch(workspace: Workspace, number: int) -> None:
+def kept(name: str, made_from: object, make: Callable[[], Made]) -> Made:
+    """Made again only when what it is made from changes, as most runs only move a cursor."""
+    last: tuple[object, Made] | None = st.session_state.get(f"kept {name}")
+    if last is None or last[0] != made_from:
+        last = st.session_state[f"kept {name}"] = made_from, make()
+    return last[1]
+
+
+def batch_label(workspace: Workspace, number: int) -> str:
+    """As the address names it."""
+    return str(number) if workspace is shared_workspace() else f"sample{number}"
+
+
+def load_batch(workspace: Workspace, number: int) -> OpenBatch:
     with st.spinner("Opening the batch…"):
-        st.session_state["open_batch"] = OpenBatch.read(workspace, number)
+        opened = st.session_state["open_batch"] = OpenBatch.read(workspace, number)
+    return opened
 
 
-def close_batch() -> None:
-    st.session_state.pop("open_batch", None)
-    st.query_params.pop("batch", None)
+def show_batch(label: str) -> None:
+    """From the next run on, or with "" no batch."""
+    current = visit()
+    current.opening, current.news = label, ""
+    current.round += 1
 
 
-def open_batch() -> OpenBatch | None:
-    """Up to date with the store. Its number is in the address, so that a reload finds it again."""
-    notice_restore()
+def _asked_for(opened: OpenBatch | None, only_by_address: bool) -> str:
+    """A page that is reached by the navigation has no address of its own yet."""
+    current = visit()
+    if current.opening is not None:
+        address.go_to({"batch": [current.opening]} if current.opening else {})
+        current.opening = None
+    elif opened and "batch" not in st.query_params:
+        if current.has_arrived:
+            last = st.session_state.get(f"address of {current.page}", {})
+            is_its = last.get("batch") == [opened.label]
+            address.go_to(last if is_its else {"batch": [opened.label]})
+        elif not only_by_address:
+            return opened.label
+    st.session_state[f"address of {current.page}"] = address.current()
+    return st.query_params.get("batch", "")
+
+
+def open_batch(only_by_address: bool = False) -> OpenBatch | None:
+    """The batch that the address names, or else the last one, up to date with the store."""
     opened: OpenBatch | None = st.session_state.get("open_batch")
-    asked = st.query_params.get("batch", "")
-    if opened is None and not (asked.isdecimal() and len(asked) < 19):
-        return None
-    workspace, number = (
-        (opened.workspace, opened.saved.id) if opened else (shared_workspace(), int(asked))
-    )
-    try:
-        workspace.keep_up(number)
-        now = workspace.store.batch(number)
-    except InputError as error:
-        close_batch()
-        st.warning(str(error))
-        return None
-    if opened and opened.saved.created != now.created:
-        # After a restore, its number is another batch's.
-        close_batch()
-        return None
-    if opened is None or opened.is_behind(now) or opened.version != workspace.version(number):
-        show_batch(workspace, number)
-    current: OpenBatch = st.session_state["open_batch"]
-    if current.is_sample:
-        st.query_params.pop("batch", None)
-    elif asked != str(number):
-        st.query_params["batch"] = str(number)
-    return current
+    with st.container(key="vanishing_opening"):
+        if asked := _BATCH.fullmatch(_asked_for(opened, only_by_address)):
+            try:
+                workspace = _sample() if asked[1] else shared_workspace()
+                return _up_to_date(opened, workspace, int(asked[2]))
+            except InputError as error:
+                st.warning(str(error))
+    st.session_state.pop("open_batch", None)
+    return None
 
 
-def triage(posts: Posts, workspace: Workspace | None = None) -> None:
+def _up_to_date(opened: OpenBatch | None, workspace: Workspace, number: int) -> OpenBatch:
+    workspace.keep_up(number)
+    now = workspace.store.batch(number)
+    if opened is None or opened.label != batch_label(workspace, number):
+        return load_batch(workspace, number)
+    if opened.saved.created != now.created:
+        raise InputError(
+            f"Since the restore, batch {number} is another one. Open it if you want it."
+        )
+    if opened.is_behind(now) or opened.version != workspace.version(number):
+        return load_batch(workspace, number)
+    return opened
+
+
+def _sample() -> Workspace:
+    """A desk of its own, which goes when the visitor does."""
+    current = visit()
+    if current.sample is None:
+        with progress_bar("Opening the sample") as progress:
+            folder = st.session_state.setdefault("sample_folder", TemporaryDirectory())
+            current.sample, _ = sample_workspace(Path(folder.name), progress)
+    return current.sample
+
+
+def triage(posts: Posts) -> None:
     """Save the posts, start the work on them, and show what there is."""
-    workspace = workspace or shared_workspace()
+    workspace, current = shared_workspace(), visit()
     with st.spinner("Saving the posts…"):
         with workspace.in_use():
             number = workspace.save(posts)
+            # With nothing between them at which a second click could stop this run.
+            current.opening, current.round = str(number), current.round + 1
             thread = workspace.start(number)
         thread.join(_BRIEF_SECONDS)
-    show_batch(workspace, number)
     st.rerun()
 
 
-def triage_sample() -> None:
-    """In a desk of its own, which goes when the visitor does."""
-    with progress_bar("Opening the sample") as progress:
-        folder = st.session_state.setdefault("sample_folder", TemporaryDirectory())
-        workspace, number = sample_workspace(Path(folder.name), progress)
-    show_batch(workspace, number)
-    st.rerun()
+def sample_button() -> None:
+    st.button("Try the sample", icon=":material/science:", on_click=show_batch, args=["sample1"])
 
 
 def ask_for_batch() -> None:
     """For a page that has nothing to show until a batch is open."""
     st.info("No posts are open. Give some on the Triage page, or try the fictional sample.")
-    if st.button("Try the sample", icon=":material/science:"):
-        triage_sample()
+    sample_button()
+
+
+def desk_page(title: str, about: str, live: bool = True) -> Workspace:
+    """Begin a page that is about the whole desk, which is the sample's while that is open."""
+    opened: OpenBatch | None = st.session_state.get("open_batch")
+    workspace = opened.workspace if opened else shared_workspace()
+    if live:
+        follow(workspace)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        if opened and opened.is_sample:
+            st.caption("On the **fictional** sample, apart from your own desk.")
+            st.button("Leave the sample", on_click=_leave_sample)
+        else:
+            st.caption(about)
+        ask_for_name()
+    return workspace
+
+
+def _leave_sample() -> None:
+    del st.session_state["open_batch"]
+    address.go_to({})
+
+
+def link_to_claim(workspace: Workspace, batch: int, group: str, label: str) -> None:
+    place = {"batch": batch_label(workspace, batch), "view": "Claims", "claim": group}
+    st.page_link("pages/triage.py", label=label, query_params=place)

@@ -5,12 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from claimdesk.desk.shared import Decisions, Entry, Relative
+from claimdesk.desk.shared import Entry, Relative
 from claimdesk.plurals import plural
 from claimdesk.results import Kinship
-from pages.parts.acting import act
+from pages.parts.acting import press
 from pages.parts.cards import show_relative
+from pages.parts.merging import merge_or_ask
 from pages.parts.session import OpenBatch
+from pages.parts.visit import visit
 
 _SHOWN = 10
 _KINSHIPS: dict[Kinship | None, str] = {
@@ -32,10 +34,15 @@ def show_story(opened: OpenBatch, entry: Entry, relatives: Sequence[Relative], s
                 about.append(f"Decision: {decision}")
             show_relative(_KINSHIPS[relative.kinship], relative.text, about)
             if relative.kinship != "denies":
-                merge = partial(Decisions.merge, groups=[entry.key, relative.group])
+                merge = partial(
+                    merge_or_ask, visit(), opened.workspace, [entry.key, relative.group]
+                )
                 arguments = [opened.workspace, seen, merge]
                 st.button(
-                    "Merge with this claim", f"merge_{relative.group}", on_click=act, args=arguments
+                    "Merge with this claim",
+                    f"merge {entry.key} {relative.group}",
+                    on_click=press,
+                    args=arguments,
                 )
         if len(relatives) > _SHOWN:
             st.caption(f"The first {_SHOWN} are shown.")

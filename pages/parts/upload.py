@@ -1,9 +1,9 @@
 """Taking a file: what was understood, and the means to correct it, before anything runs."""
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
-import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -20,8 +20,9 @@ from claimdesk.formats.tables.table import (
     RefusedFileError,
     Report,
 )
-from pages.parts.cards import table_text
 from pages.parts.frame import literal
+from pages.parts.paging import page_of
+from pages.parts.tables import show_table
 
 Read = TypeVar("Read", Posts, FactChecks)
 Choice = TypeVar("Choice")
@@ -48,30 +49,39 @@ def take_file(
     if file is None:
         st.session_state.pop(f"read_{schema.main}", None)
         return None
-    outcome = _read_once(file, schema, read)
-    if isinstance(outcome, InputError):
-        st.error(literal(str(outcome)), icon=":material/error:")
-    else:
-        show_report(outcome.report)
-        records = outcome.posts if isinstance(outcome, Posts) else outcome.checks
-        rows = [{role: getattr(record, role) for role in schema.names} for record in records[:5]]
-        first = pd.DataFrame(rows).dropna(axis=1, how="all")
-        first[schema.main] = first[schema.main].map(table_text)
-        wide = {schema.main: st.column_config.TextColumn(width="large")}
-        st.dataframe(first, hide_index=True, column_config=wide, placeholder="")
-    with st.expander("Correct how it is read", expanded=isinstance(outcome, InputError)):
+    with st.container():
+        outcome = _read_once(file, schema, read)
+    # In a container, so that what follows keeps its place, and so its state.
+    with st.container():
+        if isinstance(outcome, InputError):
+            st.error(_in_page_words(str(outcome)), icon=":material/error:")
+        else:
+            show_report(outcome.report)
+            records = outcome.posts if isinstance(outcome, Posts) else outcome.checks
+            show_table(
+                [{role: getattr(each, role) for role in schema.names} for each in records[:5]]
+            )
+    # Once a refusal has opened it, it stays open while the file is corrected.
+    was_refused = st.session_state.get(f"{file.file_id}_refused") or isinstance(outcome, InputError)
+    st.session_state[f"{file.file_id}_refused"] = was_refused
+    with st.expander("Correct how it is read", expanded=was_refused):
         _corrections(file.file_id, schema, outcome.report)
     return None if isinstance(outcome, InputError) else outcome
+
+
+def _in_page_words(message: str) -> str:
+    """Readers name the command line's flag for a correction, and here that is a control."""
+    return literal(re.sub(r"\(--[a-z-]+\)", "under “Correct how it is read”", message))
 
 
 def show_report(report: Report) -> None:
     st.caption(literal(report.summary))
     for warning in report.warnings:
-        st.warning(literal(warning), icon=":material/warning:")
+        st.warning(_in_page_words(warning), icon=":material/warning:")
     if report.skipped:
         with st.expander(f"Skipped: {len(report.skipped):,}"):
-            rows = [{row.unit: row.line, "reason": row.reason} for row in report.skipped]
-            st.dataframe(rows, hide_index=True)
+            rows = page_of(report.skipped, f"skipped {report.name}")
+            show_table([{"Where": f"{row.unit} {row.line}", "Why": row.reason} for row in rows])
 
 
 def _read_once(

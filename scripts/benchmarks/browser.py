@@ -83,8 +83,7 @@ def _clicks(page: Page, url: str, batch: int) -> Figures:
         page.keyboard.press("Enter")
 
     def select(number: int) -> None:
-        table = page.get_by_test_id("stDataFrame").last
-        table.click(position={"x": 300, "y": (130, 200, 270)[number % 3]})
+        page.locator(".row:not(.cursor)").nth(number).click()
 
     figures: Figures = {
         "open the batch": _spread(
@@ -94,7 +93,9 @@ def _clicks(page: Page, url: str, batch: int) -> Figures:
         "select a claim": _five(page, select),
         "filter claims": _five(page, search),
     }
-    _answer_seconds(page, page.get_by_text("Posts", exact=True).first.click)
+    page.get_by_role("textbox", name="Search").clear()
+    _answer_seconds(page, partial(page.keyboard.press, "Enter"))
+    _answer_seconds(page, page.get_by_role("radio", name="Posts").click)
     figures |= {"select a post": _five(page, select), "filter posts": _five(page, search)}
 
     page.goto(f"{url}/ablations")
@@ -174,7 +175,7 @@ def opening_seconds(home: Path, batch: int) -> Figures:
                 page.get_by_role("button", name="Triage these posts").wait_for()
 
             figures = {"no_batch": seconds(no_batch)}
-            # The sample loads the code that draws tables, so that it is not timed below.
+            # The sample loads the code that draws the list, so that it is not timed below.
             _answer_seconds(page, page.get_by_role("button", name="Try the sample").click)
             for name in ("first", "again"):
                 no_batch()

@@ -3,18 +3,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from support import FILES, SAMPLE, dashboard
+from support import FILES, SAMPLE, dashboard, serving
 
 from claimdesk import read_posts
 
 MARKUP = "![x](https://example.org/p.png) <b>bold</b> :red[urgent] *one* costs $20 to $95"
-
-
-def click_row(page, number):
-    table = page.get_by_test_id("stDataFrame").last
-    table.scroll_into_view_if_needed()
-    box = table.bounding_box()
-    page.mouse.click(box["x"] + 350, box["y"] + 35 * number + 17, delay=50)
 
 
 def upload(page, path):
@@ -35,11 +28,9 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
         expect(page.get_by_text("Read as comma-separated table, utf-8")).to_be_visible()
         page.get_by_role("button", name="Triage 60 posts").click()
         expect(page.locator(".cd-post")).to_contain_text(sample_batch[0].text)
-        expect(
-            page.get_by_test_id("stDataFrame").last.get_by_test_id("glide-cell-1-1")
-        ).to_have_text("2")
+        expect(page.locator(".row .end").first).to_be_in_viewport(ratio=1)
 
-        click_row(page, checked[0].rank)
+        page.get_by_role("radio", name="Already checked").click()
         expect(page.locator(".cd-post")).to_contain_text(checked[0].text)
         match, check = page.locator(".cd-match").first, checked[0].best.fact_check
         for fact in (check.claim, check.verdict, check.publisher, check.date, "distance 0."):
@@ -47,6 +38,8 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
         expect(match.locator("mark.cd-agrees").first).to_be_visible()
         expect(match.get_by_role("link")).to_have_attribute("href", check.url)
 
+        page.get_by_role("radio", name="All", exact=True).click()
+        expect(page.locator(".position")).to_contain_text("of 60")
         page.get_by_role("textbox", name="Search").fill("sharks")
         page.keyboard.press("Enter")
         expect(page.locator(".cd-post")).to_contain_text("sharks")
@@ -66,16 +59,31 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
     ]
 
 
-@pytest.mark.parametrize("name", ["Triage", "Decisions", "Library", "Explain", "Map", "Ablations"])
+PATHS = {"Triage": "", "Tip line": "tips"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Checks", "Spreading", "Tip line", "Report", "Triage"],
+        ["Decisions"],
+        ["Library"],
+        ["Explain"],
+        ["Map"],
+        ["Ablations"],
+    ],
+    ids="-".join,
+)
 def test_each_page_opens_by_its_url_on_a_server_just_started(
-    name, page, tmp_path, no_downloaded_models
+    names, page, tmp_path, no_downloaded_models
 ):
     with dashboard(tmp_path, env=no_downloaded_models) as url:
-        page.goto(url if name == "Triage" else f"{url}/{name.lower()}")
-        expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
-        expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Triage")
-        page.wait_for_selector("[data-test-script-state=notRunning]")
-        expect(page.get_by_test_id("stException")).to_have_count(0)
+        for name in names:
+            page.goto(f"{url}/{PATHS.get(name, name.lower())}")
+            expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
+            expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Triage")
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
 def test_posts_stay_plain_text_and_arabic_reads_right_to_left(page, url):
@@ -94,7 +102,16 @@ def test_posts_stay_plain_text_and_arabic_reads_right_to_left(page, url):
 
 def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, tmp_path):
     (tmp_path / "odd *name*.csv").write_text("a,b\n1,yes\n2,no\n")
-    with dashboard(tmp_path, "--add-public", env={"CLAIMDESK_DATASETS": str(tmp_path)}) as url:
+    feed = (FILES / "factchecks" / "datacommons_feed.json").read_bytes()
+    answers = [(503, b"")]
+    with (
+        serving(lambda request: answers[-1]) as publisher,
+        dashboard(
+            tmp_path,
+            "--add-public",
+            env={"CLAIMDESK_DATASETS": str(tmp_path), "CLAIMDESK_FEED_URL": publisher},
+        ) as url,
+    ):
         with socket.socket() as other_address:
             other_address.settimeout(1)
             assert other_address.connect_ex(("127.0.0.2", urlsplit(url).port)) != 0
@@ -105,7 +122,21 @@ def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, 
         expect(page.get_by_text("holds only tweet ids")).to_be_visible()
         upload(page, tmp_path / "odd *name*.csv")
         expect(page.get_by_text("Cannot read odd *name*.csv: no text column")).to_be_visible()
+        expect(page.get_by_text("--text-column")).to_have_count(0)
         page.get_by_role("combobox", name="Text column").click()
         page.get_by_role("option", name="b", exact=True).click()
+        expect(page.get_by_role("button", name="Triage 2 posts")).to_be_visible()
+        expect(page.get_by_role("combobox", name="Text column")).to_be_visible()
         page.get_by_role("button", name="Triage 2 posts").click()
         expect(page.get_by_text("Post ranked 1")).to_be_visible()
+
+        page.get_by_role("link", name="Library").click()
+        page.get_by_role("button", name="Add datacommons", exact=True).click()
+        expect(page.get_by_text("datacommons could not be added")).to_be_visible()
+        answers.append((200, feed))
+        page.locator(".st-key-retry_datacommons button").click()
+        expect(page.get_by_text("Posts are matched against 5 fact-checks")).to_be_visible()
+        expect(page.get_by_text("datacommons could not be added")).to_have_count(0)
+        page.get_by_role("tab", name="Add").click()
+        page.get_by_role("button", name="Add datacommons", exact=True).click()
+        expect(page.get_by_text("5 were in the library already")).to_be_visible()

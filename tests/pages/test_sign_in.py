@@ -2,6 +2,7 @@ import json
 import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from analyst import Analyst, separate_claims
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 from playwright.sync_api import expect
@@ -45,7 +46,7 @@ def test_listening_beyond_loopback_needs_sign_in_or_the_flag(tmp_path):
     assert "auth.client_secret" in refusal("app", "--sign-in", tmp_path / "sign-in.toml")
 
 
-def test_sign_in_covers_every_page_and_admits_only_the_listed(page, tmp_path):
+def test_sign_in_covers_every_page_and_admits_only_the_listed(page, workspace, tmp_path):
     provider, port, settings = Provider(), free_port(), tmp_path / "sign-in.toml"
     with serving(provider) as issuer:
         settings.write_text(f"""
@@ -58,7 +59,18 @@ def test_sign_in_covers_every_page_and_admits_only_the_listed(page, tmp_path):
             server_metadata_url = "{issuer}/about"
         """)
         with dashboard(tmp_path, "--sign-in", settings, port=port) as url:
-            for name in ("", "decisions", "library", "explain", "map", "ablations"):
+            for name in (
+                "",
+                "checks",
+                "spreading",
+                "tips",
+                "report",
+                "decisions",
+                "library",
+                "explain",
+                "map",
+                "ablations",
+            ):
                 page.goto(f"{url}/{name}")
                 expect(page.get_by_text("Sign in to use it")).to_be_visible()
                 page.wait_for_selector("[data-test-script-state=notRunning]")
@@ -73,6 +85,11 @@ def test_sign_in_covers_every_page_and_admits_only_the_listed(page, tmp_path):
                 page.goto(url)
                 page.get_by_role("button", name="Sign in").click()
                 expect(page.get_by_text(seen)).to_be_visible()
+            number = separate_claims(workspace, ["Claim A", "Claim B"])
+            listed = Analyst(page).open(f"{url}/?batch={number}&view=Claims", "Someone else")
+            listed.press("y")
+            listed.is_told("Saved")
             settings.write_text(settings.read_text().replace("Listed@", "nobody@"))
-            page.get_by_role("button", name="Try the sample").click()
+            listed.press("y")
             expect(page.get_by_text("may not use this desk")).to_be_visible()
+    assert [step.who for step in workspace.decisions().history()] == ["listed@example.org"]

@@ -25,10 +25,16 @@ _SETTINGS = {
     "client.toolbarMode": "minimal",
     # The table's own CSV download would leave formulas live.
     "client.disableDataExport": True,
-    "theme.base": "light",
-    "theme.primaryColor": "#0b62a4",
-    "theme.textColor": "#1b2733",
-    "theme.secondaryBackgroundColor": "#f1f5f9",
+    # One run at a time for each visitor, so that a second click cannot race the first.
+    "runner.fastReruns": False,
+    # A widget that follows the address is given its value in both ways.
+    "global.disableWidgetStateDuplicationWarning": True,
+    "theme.light.primaryColor": "#0b62a4",
+    "theme.light.textColor": "#1b2733",
+    "theme.light.secondaryBackgroundColor": "#f1f5f9",
+    "theme.dark.primaryColor": "#3d8fd1",
+    "theme.dark.backgroundColor": "#11171e",
+    "theme.dark.secondaryBackgroundColor": "#1d2732",
 }
 
 

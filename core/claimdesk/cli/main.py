@@ -9,7 +9,17 @@ import re
 import sys
 from collections.abc import Sequence
 
-from claimdesk.cli import app, batches, evaluate, experiments, library, posts, setup
+from claimdesk.cli import (
+    app,
+    batches,
+    checks,
+    evaluate,
+    experiments,
+    library,
+    posts,
+    setup,
+    spreading,
+)
 from claimdesk.cli.destinations import check_outputs
 from claimdesk.cli.terminal import say
 from claimdesk.errors import ClaimdeskError
@@ -29,7 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
         description="See which posts are worth checking and which have been fact-checked already.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, posts, library, batches, evaluate, experiments, setup):
+    for module in (app, posts, library, batches, checks, spreading, evaluate, experiments, setup):
         module.register(commands)
     return parser
 

@@ -9,12 +9,17 @@ from pathlib import Path
 
 from claimdesk.desk.desk import Desk
 from claimdesk.desk.search import LibrarySearch
+from claimdesk.desk.tips import Reply
 from claimdesk.desk.workspace import Workspace
 from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
-from claimdesk.queue.claims import BADGES, UNDECIDED, Entry, Queue, Weights
-from claimdesk.queue.decisions import Decision, Decisions
+from claimdesk.queue.checks import LONGEST_NOTE, Check, Checks, new_note_id
+from claimdesk.queue.claims import BADGES, DESK_WEIGHTS, UNDECIDED, Entry, Queue, Weights
+from claimdesk.queue.decisions import Decision, Decisions, Step, quoted
 from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
+from claimdesk.queue.spreading import ORDERS, Trend, Watched
+from claimdesk.queue.standing import DECISION_NAMES, STAGES, Standing
+from claimdesk.queue.watches import Watch
 from claimdesk.sources.background import BackgroundImports
 from claimdesk.sources.collections import COLLECTIONS
 from claimdesk.sources.publishers import FeedPublishers
@@ -25,17 +30,32 @@ from claimdesk.store.stories import Relative
 __all__ = [
     "BADGES",
     "COLLECTIONS",
+    "DECISION_NAMES",
+    "DESK_WEIGHTS",
     "FEWEST_OF_EACH",
+    "LONGEST_NOTE",
+    "ORDERS",
+    "STAGES",
     "UNDECIDED",
+    "Check",
+    "Checks",
     "Decision",
     "Decisions",
     "Entry",
     "Proposal",
     "Queue",
     "Relative",
+    "Reply",
     "Report",
     "SavedBatch",
+    "Standing",
+    "Step",
+    "Trend",
+    "Watch",
+    "Watched",
     "Weights",
+    "new_note_id",
+    "quoted",
     "sample_workspace",
     "shared_desk",
     "shared_imports",

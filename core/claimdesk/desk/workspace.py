@@ -4,8 +4,9 @@ import gc
 import threading
 import uuid
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -14,16 +15,21 @@ from claimdesk.desk.desk import Desk
 from claimdesk.desk.jobs import Jobs
 from claimdesk.desk.recall import SpeakerIndex
 from claimdesk.desk.saving import Work
+from claimdesk.desk.tips import TipLine
 from claimdesk.errors import ClaimdeskError, ConflictError, InputError
 from claimdesk.formats.exports.claimreview import claim_reviews
 from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
+from claimdesk.queue.checks import Checks
 from claimdesk.queue.claims import Queue, Weights
-from claimdesk.queue.decisions import RESTORED_MEANWHILE, Decisions, system_user
-from claimdesk.queue.finishing import OWN_CHECKS, check_complete, finish_claim
+from claimdesk.queue.decisions import RESTORED_MEANWHILE, Decisions, Step, system_user
+from claimdesk.queue.finishing import OWN_CHECKS, check_complete, finish_claim, undo_step
 from claimdesk.queue.learning import Learning
 from claimdesk.queue.misses import Review
+from claimdesk.queue.report import PeriodReport, period_report
 from claimdesk.queue.sightings import sightings_of
+from claimdesk.queue.spreading import Spreading
+from claimdesk.queue.watches import Watches
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
 from claimdesk.results import Batch
@@ -63,8 +69,34 @@ class Workspace:
         shipped = self.desk.is_as_shipped
         return stored.models_of(self.desk.encoders) if shipped else self._own_models
 
-    def decisions(self, who: str | None = None, seen: int | None = None) -> Decisions:
-        return Decisions(self.store.database, who or system_user(), seen)
+    def decisions(
+        self, who: str | None = None, seen: int | None = None, own: Collection[int] = ()
+    ) -> Decisions:
+        return Decisions(self.store.database, who or system_user(), seen, own)
+
+    def checks(self, decisions: Decisions | None = None) -> Checks:
+        """The checks in progress and the finished ones, across batches."""
+        return Checks(decisions or self.decisions(), self.desk.library)
+
+    def spreading(self, days: int = 14) -> Spreading:
+        """Claims over the desk's last days with posts."""
+        return Spreading(self.store.database, days)
+
+    def watches(self, decisions: Decisions | None = None) -> Watches:
+        """The words, people and claims that the desk watches."""
+        return Watches(decisions or self.decisions())
+
+    def tip_line(self, who: str | None = None) -> TipLine:
+        """Replies to readers' messages."""
+        return TipLine(self.store, self.decisions(who), self.work, self.queue)
+
+    def report(self, first: date, last: date) -> PeriodReport:
+        """What the desk did on these days and between them. It refuses them in the wrong order."""
+        return period_report(self.checks(), first, last)
+
+    def undo(self, step: int, decisions: Decisions) -> Step:
+        """Like `decisions.undo`, but it also takes back a check that the step published."""
+        return undo_step(self.desk.library, decisions, step)
 
     def learning(self, who: str | None = None) -> Learning:
         return Learning(self.decisions(who), stored.models_of(self.desk.encoders))
@@ -159,12 +191,18 @@ class Workspace:
         """Do now what the next batch would wait for: encode earlier claims with new models."""
         if self.store.database.path.exists() and not self.store.database.is_read_only:
             with self.in_use():
+                self.store.purge()
                 sweep(self.store.database)
                 self._worker(progress).recall().renew()
 
     def version(self, batch: int = 0) -> tuple[int, int]:
         """Changes with a merge, split, refit or restore, or when an earlier batch is deleted."""
         return self.store.version(batch)
+
+    def pulse(self) -> tuple[int, int, tuple[tuple[int, str, int], ...]]:
+        """Changes when anyone takes a step, changes the library, or adds or changes a batch."""
+        batches = tuple((saved.id, saved.name, saved.size) for saved in self.store.batches())
+        return self.decisions().last_step(), self.desk.library.revision, batches
 
     def queue(self, batch: int, decided: bool = True) -> Queue:
         """The results so far, as posts and as claims."""
@@ -188,9 +226,13 @@ class Workspace:
         self, batch: int, queue: Queue | None = None, weights: Weights | None = None
     ) -> bytes:
         """The morning brief, as one HTML page. Give the batch's `queue` if it is at hand."""
-        from claimdesk.queue.brief import brief_html
+        from claimdesk.queue.brief import brief_html, brief_start
 
-        return brief_html(self.store.batch(batch), queue or self.queue(batch), weights)
+        saved, checks = self.store.batch(batch), self.checks()
+        finished = checks.finished(since=brief_start(self.store, saved))
+        queue = queue or self.queue(batch)
+        watches = self.watches().listed()
+        return brief_html(saved, queue, weights, checks.in_progress(), finished, watches)
 
     def finish(self, group: str, check: FactCheck, decisions: Decisions) -> FactCheck:
         """Put a finished check into the library and mark its claim done, or refuse and do neither.

@@ -3,16 +3,19 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from claimdesk.queue.checks import Check
 from claimdesk.queue.decisions import Facts, judgements_in
-from claimdesk.queue.sightings import Sightings
+from claimdesk.queue.sightings import GROWING, Sightings
+from claimdesk.queue.standing import UNDECIDED as UNDECIDED
+from claimdesk.queue.standing import Standing
 from claimdesk.records import FactCheck
 from claimdesk.results import Batch, Group, Match, Result, Status, status_of
-from claimdesk.store.decisions import DECISION, NOTE, OWN_CHECK
+from claimdesk.store.claims import Lead
+from claimdesk.store.decisions import DECISION
 
-UNDECIDED = "open"
-BADGES = ("First seen", "Growing", "Debunked, back")
-_GROWING = 0.3
+FIRST_SEEN, IS_GROWING, IS_BACK = BADGES = ("First seen", "Growing", "Debunked, back")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,10 @@ class Weights:
 
     reach: float = 0.1
     growth: float = 0.1
+
+
+DESK_WEIGHTS = Weights(reach=0.1, growth=0.3)
+"""The dashboard's and the brief's, which bring a surge near the top."""
 
 
 @dataclass(frozen=True)
@@ -50,13 +57,23 @@ class Entry:
         return self.facts.get(DECISION, UNDECIDED)
 
     @property
+    def standing(self) -> Standing:
+        return Standing(self.facts)
+
+    @property
+    def text(self) -> str:
+        """As an analyst worded it, or else its clearest post."""
+        return self.standing.wording or self.group.lead.text
+
+    @property
     def note(self) -> str:
-        return self.facts.get(NOTE, "")
+        """All its notes, the oldest first."""
+        return "\n".join(note.text for note in self.standing.notes)
 
     @property
     def own_check(self) -> str | None:
         """The key of the fact-check that finished it."""
-        return self.facts[OWN_CHECK].split()[0] if OWN_CHECK in self.facts else None
+        return self.standing.own_check
 
     @property
     def growth(self) -> float:
@@ -71,14 +88,21 @@ class Entry:
 
     @property
     def badges(self) -> list[str]:
-        seen, best = self.sightings, self.best
-        repeats = best is not None and (best.status, best.relation) == ("checked", "same")
-        check = best.fact_check if best and repeats else None
-        debunked = check and check.rating in ("false", "misleading")
-        since = bool(check and check.date and max(seen.days, default="") > check.date)
-        back = debunked and seen.fresh and (seen.seen_before or since)
-        holding = (not seen.seen_before, self.growth >= _GROWING, back)
+        back = self._is_back()
+        holding = (not (self.sightings.seen_before or back), self.growth >= GROWING, back)
         return [name for name, holds in zip(BADGES, holding, strict=True) if holds]
+
+    def _is_back(self) -> bool:
+        """Whether it repeats a debunked claim, in a post that came after the fact-check."""
+        seen, best = self.sightings, self.best
+        if not best or (best.status, best.relation) != ("checked", "same") or not seen.fresh:
+            return False
+        check, finished = best.fact_check, self.standing.decided
+        if check.rating not in ("false", "misleading"):
+            return False
+        if finished and check.key == self.own_check:
+            return seen.batch > finished.batch and seen.newest >= (check.date or finished.day)
+        return seen.newest > check.date if check.date else seen.seen_before
 
     def decided(self, facts: Mapping[str, str], checks: Mapping[str, FactCheck]) -> "Entry":
         judgements = judgements_in(facts)
@@ -119,9 +143,20 @@ class Queue:
             results = [judged.get(result.post.row, result) for result in results]
         return replace(self, batch=Batch(tuple(results)), entries=entries)
 
+    @cached_property
+    def by_key(self) -> Mapping[str, Entry]:
+        return {entry.key: entry for entry in self.entries}
+
+    def check(self, entry: Entry) -> Check:
+        """The claim as something to work on."""
+        first, post = entry.group.lead, entry.group.lead.post
+        about = first.language, first.subject, first.score or 0, entry.sightings.batch
+        lead = Lead(post.text, post.author, post.link, *about)
+        return Check(entry.key, entry.standing, lead, self.checks.get(entry.own_check or ""))
+
     def records(self, results: Iterable[Result] | None = None) -> Iterator[dict[str, object]]:
         """One for each post, with its claim's decision and note, and its match's judgement."""
-        entries = {entry.key: entry for entry in self.entries}
+        entries = self.by_key
         by_row = {result.post.row: result for result in self.batch}
         for given in self.batch if results is None else results:
             result, entry = given, entries[given.group or ""]
@@ -131,6 +166,7 @@ class Queue:
                 "decision": entry.decision,
                 "note": entry.note or None,
                 "judgement": result.judgement,
+                "owner": entry.standing.owner,
             }
 
     def listed(
@@ -142,19 +178,32 @@ class Queue:
         languages: Collection[str] = (),
         subjects: Collection[str] = (),
         reasons: Collection[str] = (),
+        badges: Collection[str] = (),
+        flagged: bool = False,
+        in_notes: bool = False,
     ) -> list[Entry]:
-        """The claims that pass every filter given, the most pressing first."""
+        """The claims that pass every filter given, the most pressing first.
+
+        `flagged` asks for a post that is check-worthy. With `in_notes`, `search` also finds what
+        analysts wrote.
+        """
         entries, chosen = self.entries, weights or Weights()
-        if search.strip() or languages or subjects or reasons:
+        if search.strip() or languages or subjects or reasons or flagged:
             passing = self.batch.filter(
-                search, languages=languages, subjects=subjects, reasons=reasons
+                languages=languages, subjects=subjects, reasons=reasons, flagged=flagged
             )
             keys = {result.group for result in passing}
+            if search.strip():
+                noted = {
+                    e.key for e in entries if in_notes and e.facts and e.standing.mentions(search)
+                }
+                keys = {result.group for result in passing.filter(search)} | (keys & noted)
             entries = [entry for entry in entries if entry.key in keys]
         kept = (
             entry
             for entry in entries
             if (status is None or entry.status == status)
             and (not decisions or entry.decision in decisions)
+            and (not badges or any(badge in badges for badge in entry.badges))
         )
         return sorted(kept, key=lambda entry: -entry.priority(chosen))

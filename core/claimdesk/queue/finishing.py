@@ -4,12 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from claimdesk.errors import InputError, StoreError
-from claimdesk.queue.decisions import Decisions
+from claimdesk.queue.decisions import Decisions, Step
 from claimdesk.records import FactCheck, web_address
-from claimdesk.store.decisions import DECISION, FINISHED, MATCH, OWN_CHECK
+from claimdesk.store.decisions import DECISION, FINISHED, MATCH, OWN_CHECK, UNDID, Ledger
 from claimdesk.store.library import Library, keyed
 from claimdesk.store.shelves import Shelves, content_of
+from claimdesk.text.language import detect_language
 
+CORRECTED = "Corrected the check"
 OWN_CHECKS = "own checks"
 """The source of the fact-checks that were finished at this desk."""
 
@@ -37,20 +39,43 @@ def finish_claim(
                 if before and not check.claimant:
                     check = replace(check, claimant=before.claimant)
                 stored = _publish(shelves, before, replace(check, key=key), language, decisions.who)
-                changes = {
-                    (group, DECISION): "done",
+                corrects = earlier and ledger.value(group, DECISION) == "done"
+                changes = ({} if corrects else decisions.deciding(ledger, group, "done")) | {
                     (group, MATCH + key): "confirmed",
                     (group, OWN_CHECK): f"{key} {content_of(check)}",
                 }
-                decisions.apply(
-                    ledger, "Corrected the check" if earlier else FINISHED, changes, group
-                )
+                decisions.apply(ledger, CORRECTED if earlier else FINISHED, changes, group)
             published = stored
     except StoreError:
         if published:
             _withdraw(library, published, before, language, decisions.who)
         raise
     return stored
+
+
+def undo_step(library: Library, decisions: Decisions, number: int) -> Step:
+    """Undo a step, and return it. A check that it published or corrected is taken back too."""
+    step = decisions.step(number)
+    with decisions.database.reading() as db:
+        changes = [change for change in Ledger(db).changes(number) if change.field == OWN_CHECK]
+    if not changes or step.what.removeprefix(UNDID) not in (FINISHED, CORRECTED):
+        decisions.undo(number)
+        return step
+    if step.what.startswith(UNDID):
+        raise InputError("That check was taken back. To publish it again, finish the claim.")
+    key, content = (changes[0].after or "").split()
+    decisions.undo(number)
+    with library.editing() as shelves:
+        check = shelves.get(key)
+        # One that was edited since, or that another source holds too, is no longer this step's.
+        if check and content_of(check) == content and set(shelves.holders([key])) == {OWN_CHECKS}:
+            if step.what == FINISHED:
+                shelves.release(key)
+                shelves.note_change("remove", key)
+            elif corrections := shelves.corrections(key):
+                earlier = corrections[0].before
+                _publish(shelves, check, earlier, detect_language(earlier.claim), decisions.who)
+    return step
 
 
 def _key_for(shelves: Shelves, check: FactCheck) -> str:

@@ -12,6 +12,7 @@ from claimdesk.errors import InputError
 from claimdesk.files.limits import LARGEST_INTEGER
 from claimdesk.formats.tables.table import Report, Skipped
 from claimdesk.records import Post
+from claimdesk.store import discarding
 from claimdesk.store.database import Database
 from claimdesk.store.deleting import delete_batch
 from claimdesk.store.space import keep_reserve
@@ -73,6 +74,17 @@ def _row(batch: int, number: int, post: Post) -> dict[str, object]:
     }
 
 
+def insert_batch(db: sqlite3.Connection, name: str, report: Report) -> int:
+    insert = "INSERT INTO batches (name, created, report, size) VALUES (?, ?, ?, 0)"
+    return db.execute(insert, [_name(name), now(), json.dumps(asdict(report))]).lastrowid or 0
+
+
+def insert_posts(db: sqlite3.Connection, batch: int, posts: Iterable[Post], first_row: int) -> int:
+    """Returns how many there were."""
+    rows = (_row(batch, number, post) for number, post in enumerate(posts, start=first_row))
+    return db.executemany(_INSERT_POST, rows).rowcount
+
+
 def is_working(db: sqlite3.Connection, batch: int) -> bool:
     query = "SELECT 1 FROM batches WHERE id = ? AND state = 'working'"
     return db.execute(query, [batch]).fetchone() is not None
@@ -112,10 +124,8 @@ class Store:
         """All the posts are stored before any is scored, so a stopped batch needs no file."""
         keep_reserve(self.database.path.parent)
         with self.database.writing() as db:
-            insert = "INSERT INTO batches (name, created, report, size) VALUES (?, ?, '', 0)"
-            batch = db.execute(insert, [_name(name or report.name), now()]).lastrowid or 0
-            rows = (_row(batch, number, post) for number, post in enumerate(posts, start=1))
-            size = db.executemany(_INSERT_POST, rows).rowcount
+            batch = insert_batch(db, name or report.name, report)
+            size = insert_posts(db, batch, posts, first_row=1)
             update = "UPDATE batches SET report = ?, size = ? WHERE id = ?"
             db.execute(update, [json.dumps(asdict(report)), size, batch])
         return batch
@@ -123,6 +133,11 @@ class Store:
     def batches(self) -> list[SavedBatch]:
         """The latest first."""
         return self._select("ORDER BY id DESC")
+
+    def latest(self) -> int | None:
+        """The number of the last batch that is not the tip line's."""
+        found = self._select("WHERE id NOT IN (SELECT batch FROM tips) ORDER BY id DESC LIMIT 1")
+        return found[0].id if found else None
 
     def batch(self, batch: int) -> SavedBatch:
         if 0 < batch <= LARGEST_INTEGER and (found := self._select("WHERE id = ?", batch)):
@@ -166,6 +181,25 @@ class Store:
         """
         self.batch(batch)
         delete_batch(self.database, batch)
+
+    def discard(self, batch: int) -> None:
+        """Delete it so that `bring_back` can undo that for a day. Then it goes for good."""
+        self.batch(batch)
+        discarding.discard(self.database, batch, now())
+
+    def discarded(self) -> list[SavedBatch]:
+        """The batches that can still be brought back, the last one discarded first."""
+        names = [field.name for field in fields(SavedBatch)]
+        rows = discarding.rows(self.database)
+        return [SavedBatch(**{name: row[name] for name in names}) for row in rows]
+
+    def bring_back(self, batch: int) -> None:
+        """Undo `discard`. It refuses a batch that is gone for good."""
+        discarding.bring_back(self.database, batch)
+
+    def purge(self, batch: int | None = None) -> None:
+        """Delete a discarded batch for good, or with no number all whose day is over."""
+        discarding.purge(self.database, batch)
 
     def version(self, batch: int = 0) -> tuple[int, int]:
         """Changes with a merge, split, refit or restore, or when an earlier batch is deleted."""

@@ -3,19 +3,27 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from claimdesk.store import groups
-from claimdesk.store.batches import now
+from claimdesk.store.batches import last_number, now
 
 DECISION, NOTE, MATCH = "decision", "note", "match "
 OWN_CHECK = "own check"
 """The fact-check that finished a claim: its key, and then a digest of what it says."""
+DECIDED, CHOSEN = "decided", "chosen"
+"""The stamps of a claim's decision, and of the choice to check it."""
+OWNER, DUE, STAGE, WORDING, WATCHED = "owner", "due", "stage", "wording", "watched"
+REMARK, EVIDENCE = "remark ", "evidence "
+"""Followed by the id of a note in the thread, and by a link."""
 GROUP = "group"
 """The one field that is not in `facts`. Its subject is a text's digest, in `members`."""
 FINISHED, RESTORED = "Finished the check", "Restored a backup"
+UNDID = "Undid: "
+_NAMED_CLAIMS = 3
+_STEPS = "SELECT id, at, who, what, claim_group, undone FROM steps"
 
 
 class Change(NamedTuple):
@@ -38,6 +46,9 @@ class Ledger:
         query = "SELECT ifnull(max(id), 0) FROM steps WHERE regroups AND what = ?"
         return int(self.db.execute(query, [RESTORED]).fetchone()[0])
 
+    def last_batch(self) -> int:
+        return last_number(self.db)
+
     def facts(self) -> dict[str, dict[str, str]]:
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for subject, field, value in self.db.execute("SELECT subject, field, value FROM facts"):
@@ -52,6 +63,10 @@ class Ledger:
         query = "SELECT subject, field FROM facts WHERE subject GLOB ?"
         return self.db.execute(query, [f"{prefix}*"]).fetchall()
 
+    def subjects_with(self, field: str) -> list[str]:
+        query = "SELECT subject FROM facts WHERE field = ?"
+        return [subject for (subject,) in self.db.execute(query, [field])]
+
     def value(self, subject: str, field: str) -> str | None:
         if field == GROUP:
             rows = self.db.execute("SELECT claim_group FROM members WHERE digest = ?", [subject])
@@ -61,14 +76,50 @@ class Ledger:
         found = rows.fetchone()
         return str(found[0]) if found else None
 
-    def history(self, group: str | None, limit: int) -> list[tuple[Any, ...]]:
-        """Each step's id, time, analyst, words, group, whether it is undone, and a post."""
+    def history(self, group: str | None, limit: int, skip: int) -> list[tuple[Any, ...]]:
+        """Each step's id, time, analyst, words, group, and whether it is undone."""
         about = "WHERE id IN (SELECT step FROM changes WHERE subject = :g) OR claim_group = :g"
-        query = f"""SELECT id, at, who, what, claim_group, undone, (
-                SELECT text FROM members m JOIN posts USING (digest)
-                WHERE m.claim_group = steps.claim_group LIMIT 1
-            ) FROM steps {about if group else ""} ORDER BY id DESC LIMIT :limit"""
-        return self.db.execute(query, {"g": group, "limit": limit}).fetchall()
+        query = f"{_STEPS} {about if group else ''} ORDER BY id DESC LIMIT :limit OFFSET :skip"
+        return self.db.execute(query, {"g": group, "limit": limit, "skip": skip}).fetchall()
+
+    def step(self, number: int) -> tuple[Any, ...] | None:
+        found: tuple[Any, ...] | None = self.db.execute(
+            f"{_STEPS} WHERE id = ?", [number]
+        ).fetchone()
+        return found
+
+    def count_steps(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM steps").fetchone()[0])
+
+    def undoable(self, who: str) -> Iterator[int]:
+        """That analyst's steps that stand, since the last restore. The latest first."""
+        query = """SELECT id FROM steps WHERE who = ? AND id > ? AND NOT undone
+            AND what NOT GLOB ? ORDER BY id DESC"""
+        return (step for (step,) in self.db.execute(query, [who, self.last_restore(), f"{UNDID}*"]))
+
+    def first_groups(self, step: int) -> list[str]:
+        """The first few claims that a step decided."""
+        query = "SELECT subject FROM changes WHERE step = ? AND field = ? LIMIT ?"
+        return [group for (group,) in self.db.execute(query, [step, DECISION, _NAMED_CLAIMS])]
+
+    def text_of(self, group: str) -> str | None:
+        """One of its posts, while any is kept."""
+        query = "SELECT text FROM members JOIN posts USING (digest) WHERE claim_group = ? LIMIT 1"
+        found = self.db.execute(query, [group]).fetchone()
+        return str(found[0]) if found else self.value(group, WORDING)
+
+    def all_changes(self) -> Iterator[dict[str, Any]]:
+        """Every step from the first, with a row for each thing that it changed."""
+        query = f"""SELECT id AS step, at, who, what, undone, about AS "group", (
+                SELECT text FROM members m JOIN posts USING (digest) WHERE m.claim_group = about
+            ) AS claim, field, before, after
+            FROM (
+                SELECT *, CASE field WHEN '{GROUP}' THEN claim_group ELSE subject END AS about
+                FROM steps LEFT JOIN changes ON step = id
+            ) ORDER BY id"""
+        rows = self.db.execute(query)
+        names = [column[0] for column in rows.description]
+        return (dict(zip(names, row, strict=True)) for row in rows)
 
     def wordings(self, group: str) -> dict[str, str]:
         """Of a group's members, by digest."""
@@ -77,6 +128,8 @@ class Ledger:
 
     def has_groups(self, keys: Collection[str]) -> bool:
         query = "SELECT 1 FROM json_each(?) WHERE value NOT IN (SELECT claim_group FROM members)"
+        # A check in progress outlives its posts.
+        query += " AND value NOT IN (SELECT subject FROM facts WHERE field = 'chosen')"
         return self.db.execute(query, [json.dumps(list(keys))]).fetchone() is None
 
     def standing_step(self, step: int) -> tuple[str, str | None] | None:
@@ -89,11 +142,11 @@ class Ledger:
         query = "SELECT subject, field, before, after FROM changes WHERE step = ?"
         return [Change(*row) for row in self.db.execute(query, [step])]
 
-    def last_change(self, subject: str, field: str, since: int) -> tuple[str, str, str] | None:
-        """Who made it, when, and in what words."""
-        query = """SELECT who, at, what FROM changes JOIN steps ON id = step
+    def last_change(self, subject: str, field: str, since: int) -> tuple[int, str, str, str] | None:
+        """Its step, who made it, when, and in what words."""
+        query = """SELECT id, who, at, what FROM changes JOIN steps ON id = step
             WHERE subject = ? AND field = ? AND step > ? ORDER BY step DESC"""
-        found: tuple[str, str, str] | None = self.db.execute(
+        found: tuple[int, str, str, str] | None = self.db.execute(
             query, [subject, field, since]
         ).fetchone()
         return found

@@ -27,6 +27,8 @@ def delete_batch(database: Database, batch: int) -> None:
 def _strike_off(database: Database, batch: int) -> None:
     with database.writing() as db:
         db.execute("DELETE FROM batches WHERE id = ?", [batch])
+        db.execute("DELETE FROM discarded_batches WHERE batch = ?", [batch])
+        db.execute("DELETE FROM tips WHERE batch = ?", [batch])
         db.execute("INSERT OR IGNORE INTO deleted_batches (batch) VALUES (?)", [batch])
 
 

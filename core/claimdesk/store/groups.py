@@ -28,8 +28,12 @@ _DECIDED = "claim_group IN (SELECT subject FROM facts)"
 _PART = """(SELECT before FROM changes WHERE subject = digest AND field = 'group'
     ORDER BY step LIMIT 1)"""
 
-Sighting = tuple[str, int, str]
-"""A post's group, the batch that first brought it, and its day."""
+Sighting = tuple[str, int, str, int | None, int | None]
+"""A post's group, the batch that first brought it, its day, and its reach before and now."""
+
+POST_DAY = "ifnull(date(substr(p.date, 1, 10)), substr(b.created, 1, 10))"
+# Posts with no id and no date can be told apart only by their rows.
+ONE_POST = "p.identity, CASE WHEN p.date IS NULL AND p.id IS NULL THEN p.row END"
 
 
 class Member(NamedTuple):
@@ -71,12 +75,12 @@ def groups_by_wording(db: sqlite3.Connection, wordings: Iterable[str]) -> dict[s
 
 def sightings(db: sqlite3.Connection, batch: int) -> list[Sighting]:
     """Of this batch's groups, in it and the earlier ones. A post in several files counts once."""
-    # Posts with no id and no date can be told apart only by their rows.
-    query = """SELECT claim_group, min(batch), substr(ifnull(date, created), 1, 10)
+    query = f"""SELECT claim_group, min(batch), min({POST_DAY}),
+            max(CASE WHEN batch < :batch THEN reach END), max(reach)
         FROM members JOIN posts p USING (digest) JOIN batches b ON b.id = batch
         WHERE batch <= :batch AND claim_group IN
             (SELECT claim_group FROM posts JOIN members USING (digest) WHERE batch = :batch)
-        GROUP BY claim_group, identity, CASE WHEN date IS NULL AND p.id IS NULL THEN row END"""
+        GROUP BY claim_group, {ONE_POST}"""
     return db.execute(query, {"batch": batch}).fetchall()
 
 

@@ -90,6 +90,30 @@ CREATE INDEX links_by_story ON links (story);
 CREATE TABLE regroupings (count INTEGER NOT NULL);
 INSERT INTO regroupings (count) VALUES (0);
 
+CREATE TABLE discarded_batches ( -- Deleted, but they can still be brought back.
+    batch INTEGER PRIMARY KEY, at TEXT NOT NULL, saved TEXT NOT NULL -- Its row, as JSON.
+);
+CREATE TABLE tips ( -- The posts that came by the tip line.
+    batch INTEGER NOT NULL, row INTEGER NOT NULL, who TEXT NOT NULL,
+    answered_with TEXT, -- A fact-check's key.
+    PRIMARY KEY (batch, row)
+);
+
+-- Each decision gets its stamp: when, after which batch, and by whom.
+INSERT INTO facts (subject, field, value)
+SELECT subject, stamp, at || ' '
+    || (SELECT ifnull(max(id), 0) FROM batches WHERE created <= at) || ' ' || who
+FROM (
+    SELECT f.subject, stamp, at, who, max(step) FROM facts f
+    JOIN (SELECT 'decided' AS stamp UNION SELECT 'chosen')
+    JOIN changes c ON c.subject = f.subject AND c.field = f.field
+        AND c.after = CASE stamp WHEN 'chosen' THEN 'check' ELSE f.value END
+    JOIN steps ON id = step
+    WHERE f.field = 'decision' AND (stamp = 'decided' OR f.value != 'skip')
+        AND NOT undone AND what NOT GLOB 'Undid: *'
+    GROUP BY f.subject, stamp
+);
+
 CREATE TABLE deleted_batches (batch INTEGER PRIMARY KEY); -- Their posts are still to be removed.
 CREATE INDEX steps_that_regroup ON steps (id) WHERE regroups
 """

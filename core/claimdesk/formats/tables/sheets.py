@@ -105,7 +105,10 @@ def read_workbook(stream: Binary, schema: Schema, options: ReadOptions, report: 
 
     report.sheet = max(filled, key=promise)
     if others := [name for name in filled if name != report.sheet]:
-        report.warn(f"Sheet “{report.sheet}” was read, and not: {listing(others)} (--sheet).")
+        report.warn(
+            f"Sheet “{report.sheet}” was read, and not: {listing(others)}. "
+            "You can choose another (--sheet)."
+        )
     opening = openings[report.sheet]
     line = options.header_line
     if line is None:

@@ -1,0 +1,101 @@
+"""Checks: what the desk is working on, and what it finished, across batches."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from claimdesk.desk.shared import STAGES, Check
+from pages.parts import address, work
+from pages.parts.access import analyst
+from pages.parts.downloads import offer_records
+from pages.parts.filters import search_box
+from pages.parts.listing import Row, RowList, row
+from pages.parts.markup import render
+from pages.parts.notes import show_notes
+from pages.parts.session import desk_page, kept, link_to_claim
+
+STATES = ("In progress", "Finished")
+ANY_STAGE = "Any stage"
+
+workspace = desk_page("Checks", "The claims that were chosen for checking, in any batch.")
+
+
+def every_check() -> dict[str, Check]:
+    return {check.key: check for check in (*checks.in_progress(), *checks.finished())}
+
+
+def check_row(check: Check) -> Row:
+    standing, published = check.standing, check.fact_check
+    signs = [(standing.owner or "No owner", "check"), (standing.stage, "plain")]
+    if published and published.verdict:
+        signs.append((published.verdict, "checked"))
+    elif standing.due and standing.decision == "check":
+        due = (
+            (f"Overdue: {standing.due}", "false")
+            if check.is_overdue
+            else (f"Due {standing.due}", "new")
+        )
+        signs.append(due)
+    facts = [check.lead.subject if check.lead else None]
+    return row(check.text, check.lead.score if check.lead else None, signs, facts)
+
+
+def show_check(check: Check) -> None:
+    with st.container(gap="xsmall"):
+        st.html(render("checks.html", "check", check))
+        if check.standing.decision == "check":
+            work.show_plan(workspace, check, seen)
+    views: dict[str, Callable[[], None]] = {
+        "Notes": partial(show_notes, workspace, check.key, check.standing),
+        "Evidence": partial(work.show_evidence, workspace, check, seen),
+        "Wording": partial(
+            work.show_finish if check.fact_check else work.show_wording, workspace, check, seen
+        ),
+        "Verdict": partial(work.show_finish, workspace, check, seen),
+        "History": partial(work.show_steps, workspace, check, seen),
+    }
+    work.show_tabs(views, "check_view")
+    if check.lead:
+        link_to_claim(workspace, check.lead.batch, check.key, "See its posts and matches")
+
+
+seen, checks = workspace.decisions().last_step(), workspace.checks()
+with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    bound = address.segments("state", STATES, STATES[0])
+    state = st.segmented_control(
+        "State", STATES, required=True, label_visibility="collapsed", **bound
+    )
+    owner = analyst() if st.toggle("Mine", **address.switch("mine")) else None
+    bound = address.menu("stage", [ANY_STAGE, *STAGES], ANY_STAGE)
+    stage = st.selectbox(
+        "Show the stage",
+        [ANY_STAGE, *STAGES],
+        label_visibility="collapsed",
+        width=190,
+        disabled=state != STATES[0],
+        **bound,
+    )
+    search = search_box("Claims, notes and evidence")
+    if state == STATES[0]:
+        passing = checks.in_progress(owner, [] if stage == ANY_STAGE else [stage], search)
+    else:
+        passing = checks.finished(owner, search)
+    with st.popover("Download", icon=":material/download:"):
+        offer_records("claimdesk-checks", lambda: (check.record() for check in passing))
+
+everything = kept("checks", (workspace, workspace.pulse()), every_check)
+left, right = st.columns([1.15, 1], gap="medium")
+with left:
+    key = RowList(
+        "check",
+        workspace,
+        "",
+        list(everything),
+        [check.key for check in passing],
+        lambda key: check_row(everything[key]),
+        "No check is here. On the Triage page, press Y on a claim to start one.",
+    ).show(seen)
+with right, st.container(key="panel"), st.container(key="open_row"):
+    if key:
+        show_check(everything[key])

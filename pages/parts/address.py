@@ -1,0 +1,85 @@
+"""The address says what a page shows, so that a reload, Back and a pasted link all show that."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+Address = dict[str, list[str]]
+# The list keeps these up to date in the browser, where it adds nothing to the history.
+_OF_THE_CURSOR = ("claim", "post", "check")
+
+
+def current() -> Address:
+    """Less the cursor."""
+    names = (name for name in st.query_params if name not in _OF_THE_CURSOR)
+    return {name: st.query_params.get_all(name) for name in names}
+
+
+def go_to(address: Address) -> None:
+    """As one entry of the browser's history."""
+    st.query_params.from_dict(address)
+
+
+def _write(name: str, default: object) -> None:
+    value, address = st.session_state[f"address {name}"], current()
+    address.pop(name, None)
+    if value != default and value is not None:
+        address[name] = [str(each) for each in (value if isinstance(value, list) else [value])]
+    go_to(address)
+
+
+def _bound(name: str, value: object, default: object) -> dict[str, Any]:
+    key = f"address {name}"
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": _write, "args": (name, default)}
+
+
+def _among(name: str, options: Collection[Any], default: object) -> object:
+    given = st.query_params.get(name)
+    return next((each for each in options if str(each) == given), default)
+
+
+# Each of these gives the arguments that tie one kind of widget to a part of the address. They
+# include its first value, which is all that a widget in a closed popover gets when it is opened.
+
+
+def text(name: str) -> dict[str, Any]:
+    value = st.query_params.get(name, "")
+    return _bound(name, value, "") | {"value": value}
+
+
+def switch(name: str) -> dict[str, Any]:
+    value = _among(name, [True], False)
+    return _bound(name, value, False) | {"value": value}
+
+
+def slider(name: str, default: int) -> dict[str, Any]:
+    value = _among(name, range(101), default)
+    return _bound(name, value, default) | {"value": value, "min_value": 0, "max_value": 100}
+
+
+def segments(name: str, options: Collection[Any], default: object) -> dict[str, Any]:
+    value = _among(name, options, default)
+    return _bound(name, value, default) | {"default": value}
+
+
+def menu(name: str, options: Collection[Any], default: object) -> dict[str, Any]:
+    value = _among(name, options, default)
+    return _bound(name, value, default) | {"index": list(options).index(value)}
+
+
+def some(name: str, options: Collection[str]) -> dict[str, Any]:
+    value = [each for each in dict.fromkeys(st.query_params.get_all(name)) if each in options]
+    return _bound(name, value, []) | {"default": value}
+
+
+def day(name: str, default: date) -> dict[str, Any]:
+    try:
+        value = date.fromisoformat(st.query_params.get(name, ""))
+    except ValueError:
+        value = default
+    limits = {"min_value": date.min, "max_value": date.max}
+    return _bound(name, value, default) | {"value": value} | limits

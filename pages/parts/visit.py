@@ -1,0 +1,93 @@
+"""What the dashboard knows of one browser tab.
+
+Streamlit may stop a run wherever it touches `st`, if another click has come. So a change takes
+this plain object first, and then saves and notes what it did without touching `st` again.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import streamlit as st
+
+from claimdesk import Workspace
+from claimdesk.desk.shared import new_note_id, shared_workspace
+
+NAME_COOKIE = "claimdesk-name"
+LONGEST_NAME = 60
+
+
+@dataclass
+class NoteDraft:
+    workspace: Workspace
+    group: str
+    id: str = field(default_factory=new_note_id)
+    saved: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"note {self.id}"
+
+
+@dataclass
+class Visit:
+    name: str
+    last_restore: int | None = None
+    first_step: int = 0
+    """The desk's last when the visit began."""
+    steps: dict[Path, set[int]] = field(default_factory=dict)
+    """Those that it made, by desk."""
+    sample: Workspace | None = None
+
+    page: str | None = None
+    has_arrived: bool = True
+    """Whether this run is the page's first, since another page or none."""
+    opening: str | None = None
+    """The batch to put into the address, or "" to take it out."""
+    round: int = 0
+    """Part of the key of a button that must work once, however often it is clicked."""
+
+    inbox: list[dict[str, Any]] = field(default_factory=list)
+    done: int = 0
+    """The number of the last order that was carried out."""
+    wanted_claim: str | None = None
+    """Where the cursor is to go."""
+    baseline: int = 0
+    """Grows when the analyst has been told of a claim's new decision, or made it in a panel."""
+    notes: dict[tuple[Path, str], NoteDraft] = field(default_factory=dict)
+
+    news: str = ""
+    refused: str = ""
+    restored: str = ""
+    deleted: int | None = None
+    dialog: Callable[[], None] | None = None
+    repeated: list[Callable[[], None]] = field(default_factory=list)
+
+    def own_steps(self, workspace: Workspace) -> set[int]:
+        return self.steps.setdefault(workspace.store.database.path, set())
+
+    def may_undo(self, workspace: Workspace, step: int) -> bool:
+        """Not what another tab did meanwhile, as colleagues who gave no name share one."""
+        return step in self.own_steps(workspace) or step <= self.first_step
+
+    def arrive(self, page: str) -> None:
+        """At the start of each run."""
+        self.repeated = []
+        if self.last_restore is None:
+            self.first_step = shared_workspace().decisions().last_step()
+            self.last_restore = shared_workspace().last_restore
+        if page != self.page:
+            self.page, self.has_arrived, self.news = page, True, ""
+
+    def close_dialog(self) -> None:
+        self.dialog = None
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        name = unquote(st.context.cookies.get(NAME_COOKIE, ""))[:LONGEST_NAME]
+        st.session_state["visit"] = Visit(name)
+    current: Visit = st.session_state["visit"]
+    return current

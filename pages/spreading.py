@@ -1,0 +1,126 @@
+"""Spreading: claims over days by posts and reach, and what the desk watches."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from claimdesk.desk.shared import (
+    DECISION_NAMES,
+    ORDERS,
+    UNDECIDED,
+    Decisions,
+    Trend,
+    Watch,
+    Watched,
+)
+from claimdesk.plurals import plural
+from claimdesk.text.language import language_name
+from pages.parts import address, filters
+from pages.parts.acting import press
+from pages.parts.downloads import offer_records
+from pages.parts.forms import Form, Typed
+from pages.parts.markup import render
+from pages.parts.paging import page_of
+from pages.parts.session import desk_page, kept, link_to_claim
+from pages.parts.watching import watch_button
+from pages.parts.work import show_tabs
+
+PERIODS = (7, 14, 30, 90)
+MOST_CLAIMS = 200
+GROWING = ("Growing", "possible")
+
+workspace = desk_page("Spreading", "Claims that are posted again, or gain reach.", live=False)
+
+
+def show_trends(trends: Sequence[Trend], place: str) -> None:
+    for trend in trends:
+        standing, lead = trend.standing, trend.lead
+        signs = [GROWING] if trend.course.is_growing else []
+        if standing.decision != UNDECIDED:
+            signs.append((f"{DECISION_NAMES[standing.decision]} · {standing.owner}", "plain"))
+        facts = [lead.subject, language_name(lead.language)]
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(render("checks.html", "trend", trend.text, trend.course, signs, facts))
+            link_to_claim(workspace, lead.batch, trend.key, "Open")
+            watch_button(workspace, trend.key, standing, place)
+
+
+def show_claims() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        bound = address.segments("by", ORDERS, ORDERS[0])
+        order = st.segmented_control(
+            "Order by", ORDERS, format_func=str.capitalize, required=True, **bound
+        )
+        subjects, languages = (
+            filters.choose_subjects(),
+            filters.choose_languages(spreading.languages),
+        )
+        trends = spreading.trends(order, languages, subjects, MOST_CLAIMS)
+        with st.popover("Download", icon=":material/download:"):
+            offer_records("claimdesk-spreading", lambda: (trend.record() for trend in trends))
+    if not trends:
+        st.info(
+            "No claim was posted twice on these days. Triage each day's posts, or clear a filter."
+        )
+    with st.container(gap="xsmall"):
+        show_trends(page_of(trends, "trends"), "trends")
+
+
+def stop(watch: Watch, decisions: Decisions) -> int:
+    return workspace.watches(decisions).remove(watch.kind, watch.what)
+
+
+def show_watched(watched: Watched) -> None:
+    watch, course = watched.watch, watched.course
+    signs = [(watch.kind.capitalize(), "reason"), *([GROWING] if course.is_growing else [])]
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(
+                render(
+                    "checks.html",
+                    "trend",
+                    watch.label,
+                    course,
+                    signs,
+                    [plural(watched.claims, "claim")],
+                )
+            )
+            arguments = [workspace, None, partial(stop, watch)]
+            st.button("Stop watching", f"stop {watch}", on_click=press, args=arguments)
+        show_trends(watched.trends if watch.kind != "claim" else [], str(watch))
+
+
+def show_watches() -> None:
+    def add(typed: Typed, decisions: Decisions) -> int | None:
+        return workspace.watches(decisions).add(
+            "word" if kind == "A word" else "person", typed["what"]
+        )
+
+    form = Form.over(workspace, "watch", {"what": ""}, workspace.decisions().last_step())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.segmented_control(
+            "Watch", ["A word", "A person"], default="A word", required=True
+        )
+        st.text_input("Words, or a name", width=320, **form.box("what"))
+        st.button("Start watching", on_click=form.send, args=[add])
+    watches = workspace.watches().listed()
+    if not watches:
+        st.info("Nothing is watched. What you watch shows here, in the queue and in the brief.")
+    for watched in spreading.watched(page_of(watches, "watches")):
+        show_watched(watched)
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    days = st.segmented_control(
+        "Days",
+        PERIODS,
+        format_func="{} days".format,
+        required=True,
+        label_visibility="collapsed",
+        **address.segments("days", PERIODS, 14),
+    )
+    posts = workspace, days, workspace.store.batches(), workspace.version()
+    spreading = kept("spreading", posts, partial(workspace.spreading, days))
+    st.caption(f"Each bar is a day, from {spreading.days[0]} to {spreading.days[-1]}.")
+show_tabs({"Claims": show_claims, "Watched": show_watches}, "spreading_tab")
