@@ -44,6 +44,12 @@ def test_a_denial_gets_the_verdict_on_the_claim_and_not_its_reverse(match):
     ]
 
 
+def test_a_headline_with_no_claim_is_linked_with_no_verdict():
+    headline = FactCheck("", title="No, onions cure nothing", verdict="False", url=CHECK.url)
+    text = reply_text(Match(headline, 1.0, 0.0, "checked"), "en", False)
+    assert (headline.title in text, CHECK.url in text, "False" in text) == (True, True, False)
+
+
 def test_an_arabic_reader_gets_an_english_verdict_in_arabic_too():
     assert "الحكم على ذلك الادعاء: زائف (False)" in reply_to("checked", "same", language="ar")
 

@@ -21,6 +21,7 @@ _LONGEST_VERDICT = 200
 class Phrases:
     checked: str
     opposite: str
+    related: str
     verdict: str
     source: str
     checking: str
@@ -31,6 +32,7 @@ PHRASES = {
     "en": Phrases(
         "This claim has been fact-checked: “{}”",
         "Your message says the opposite of a claim that has been fact-checked: “{}”",
+        "Please read this fact-check: “{}”",
         "The verdict on that claim: {}",
         "Source: {}",
         "Thank you for your message. This is not checked yet, and we are working on it. "
@@ -40,6 +42,7 @@ PHRASES = {
     "ar": Phrases(
         "جرى التحقق من هذا الادعاء: «{}»",
         "رسالتك تقول عكس ادعاء جرى التحقق منه: «{}»",
+        "نرجو قراءة هذا التحقيق: «{}»",
         "الحكم على ذلك الادعاء: {}",
         "المصدر: {}",
         "شكرا على رسالتك. لم يتم التحقق من هذا بعد، ونحن نعمل عليه. نرجو التريث قبل مشاركته.",
@@ -48,6 +51,7 @@ PHRASES = {
     "es": Phrases(
         "Esta afirmación ha sido verificada: «{}»",
         "Su mensaje dice lo contrario de una afirmación que ha sido verificada: «{}»",
+        "Lea esta verificación: «{}»",
         "El veredicto sobre esa afirmación: {}",
         "Fuente: {}",
         "Gracias por su mensaje. Aún no lo hemos verificado, y estamos en ello. "
@@ -57,6 +61,7 @@ PHRASES = {
     "fr": Phrases(
         "Cette affirmation a été examinée : « {} »",
         "Votre message dit le contraire d’une affirmation qui a été examinée : « {} »",
+        "Lisez cette vérification : « {} »",
         "Le verdict sur cette affirmation : {}",
         "Source : {}",
         "Merci pour votre message. Nous ne l’avons pas encore vérifié, et nous y travaillons. "
@@ -91,7 +96,10 @@ def reply_text(match: Match | None, language: str, being_checked: bool) -> str:
     check = match.fact_check
     opening = phrases.opposite if match.relation == "denies" else phrases.checked
     lines = [opening.format(_line(check.claim, _LONGEST_CLAIM))]
-    if check.verdict:
+    if not check.claim:
+        # Its headline may deny the claim that the verdict is on, so only the link is safe to give.
+        lines = [phrases.related.format(_line(check.text, _LONGEST_CLAIM))]
+    elif check.verdict:
         lines.append(phrases.verdict.format(_verdict(check, language)))
     link = web_address(check.link or "")
     if source := " ".join(filter(None, [check.publisher, link])):
