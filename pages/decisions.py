@@ -8,7 +8,7 @@ from claimdesk.desk.shared import FEWEST_OF_EACH, Decisions, Proposal
 from claimdesk.plurals import plural
 from pages.parts.acting import act, press, show_news, undo, undo_button
 from pages.parts.cards import show_post
-from pages.parts.downloads import offer_records
+from pages.parts.downloads import offer_file, offer_records
 from pages.parts.markup import render
 from pages.parts.paging import PAGE, page_of
 from pages.parts.session import ask_for_batch, desk_page, open_batch
@@ -28,14 +28,8 @@ def show_history() -> None:
         with st.popover("Export the whole history", icon=":material/download:"):
             offer_records("claimdesk-history", decisions.records)
         if checks := workspace.own_checks():
-            st.download_button(
-                f"ClaimReview of the finished checks ({len(checks):,})",
-                workspace.claim_reviews,
-                "claimreview.json",
-                "application/ld+json",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            label = f"ClaimReview of the finished checks ({len(checks):,})"
+            offer_file(label, workspace.claim_reviews, "claimreview.json", "application/ld+json")
         skipped = page_of(range(count), "history")[0]
     for step in decisions.history(limit=PAGE, skip=skipped):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
