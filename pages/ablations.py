@@ -8,6 +8,7 @@ from claimdesk.lab import switches
 from claimdesk.lab.outcomes import DESK_MODELS, TABLES, run_speeds, table_outcomes
 from claimdesk.lab.worthiness.features import EMBEDDINGS
 from pages.parts import lab_charts, report, switchboard
+from pages.parts.downloads import offer_page
 from pages.parts.figures import CONFIG
 from pages.parts.frame import literal
 
@@ -86,11 +87,5 @@ for tab, show in zip(
         with tab:
             show()
 content = partial(report.report_html, st.session_state.get("switched", switches.BASELINE))
-heading.download_button(
-    "Save the report",
-    content,
-    "claimdesk-ablations.html",
-    "text/html",
-    on_click="ignore",
-    icon=":material/download:",
-)
+with heading:
+    offer_page("Save the report", "claimdesk-ablations", content)

@@ -54,6 +54,10 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
         with page.expect_download() as download:
             page.get_by_role("button", name="Excel").click()
         saved = read_posts(download.value.path())
+        page.keyboard.press("Escape")
+        page.get_by_test_id("stTopNavSection").click()
+        page.get_by_role("link", name="Map").click()
+        expect(page.get_by_role("heading", name="Map", level=1)).to_be_visible()
     assert [(p.text, int(p.extra["rank"])) for p in saved] == [
         (r.text, r.rank) for r in sample_batch.filter("sharks")
     ]
