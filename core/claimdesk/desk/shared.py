@@ -15,7 +15,7 @@ from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
 from claimdesk.queue.checks import LONGEST_NOTE, Check, Checks, new_note_id
 from claimdesk.queue.claims import BADGES, DESK_WEIGHTS, UNDECIDED, Entry, Queue, Weights
-from claimdesk.queue.decisions import Decision, Decisions, Step, quoted
+from claimdesk.queue.decisions import Decision, Decisions
 from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
 from claimdesk.queue.spreading import ORDERS, Trend, Watched
 from claimdesk.queue.standing import DECISION_NAMES, STAGES, Standing
@@ -49,13 +49,11 @@ __all__ = [
     "Report",
     "SavedBatch",
     "Standing",
-    "Step",
     "Trend",
     "Watch",
     "Watched",
     "Weights",
     "new_note_id",
-    "quoted",
     "sample_workspace",
     "shared_desk",
     "shared_imports",
