@@ -94,7 +94,8 @@ def check_pages(command: Path, log: Path) -> None:
             for name in (*_PAGES, *_LAB_PAGES):
                 if name in _LAB_PAGES:
                     page.get_by_test_id("stTopNavSection").click()
-                page.get_by_role("link", name=re.compile(f"{name}$")).first.click()
+                link = "stTopNavDropdownLink" if name in _LAB_PAGES else "stTopNavLink"
+                page.get_by_test_id(link).filter(has_text=re.compile(f"{name}$")).first.click()
                 page.get_by_role("heading", name=name, exact=True).wait_for()
                 page.wait_for_selector("[data-test-script-state=notRunning]")
                 expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -56,7 +56,7 @@ def test_upload_see_the_ranks_open_a_match_and_download(page, tmp_path, sample_b
         saved = read_posts(download.value.path())
         page.keyboard.press("Escape")
         page.get_by_test_id("stTopNavSection").click()
-        page.get_by_role("link", name="Map").click()
+        page.get_by_test_id("stTopNavDropdownLink").filter(has_text="Map").click()
         expect(page.get_by_role("heading", name="Map", level=1)).to_be_visible()
     assert [(p.text, int(p.extra["rank"])) for p in saved] == [
         (r.text, r.rank) for r in sample_batch.filter("sharks")
