@@ -12,6 +12,7 @@ from pages.parts import address
 from pages.parts.access import ask_for_name
 from pages.parts.batches import offer_deleted, saved_batches, show_work
 from pages.parts.claims import show_queue
+from pages.parts.document import document_views, show_document
 from pages.parts.frame import literal, refusals
 from pages.parts.imports import show_imports
 from pages.parts.live import follow
@@ -101,9 +102,11 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.caption(about(opened))
     if opened:
         default = "Claims" if opened.saved.size >= MANY_POSTS else "Posts"
-        bound = address.segments("view", VIEWS, default)
+        own = document_views(opened)
+        views = dict.fromkeys(own, show_document) | VIEWS
+        bound = address.segments("view", views, own[0] if own else default)
         view = st.segmented_control(
-            "View", VIEWS, required=True, label_visibility="collapsed", **bound
+            "View", views, required=True, label_visibility="collapsed", **bound
         )
         st.button("Triage other posts", icon=":material/add:", on_click=show_batch, args=[""])
     else:
@@ -112,7 +115,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     ask_for_name()
 
 if opened and opened.batch:
-    VIEWS[view](opened, partial(show_notices, opened))
+    views[view](opened, partial(show_notices, opened))
 else:
     show_notices(opened)
 if opened is None:

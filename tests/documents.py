@@ -53,3 +53,31 @@ def printed(browser, html, **options):
     content = page.pdf(margin=margin, **options)
     page.close()
     return content
+
+
+CHATTER = [
+    "Good morning to all of you lovely people.",
+    "We had such a nice walk by the river with the dog.",
+    "My sister came over and we baked a lemon cake together.",
+    "I really should tidy the garden one of these days.",
+    "The kids are so excited about the school play.",
+    "Does anyone have a good recipe for soup?",
+    "I finally finished knitting that blue scarf.",
+    "It feels so good to sit down with a cup of tea.",
+    "Thank you all for the birthday wishes, they made me smile.",
+    "We are thinking of painting the kitchen yellow.",
+    "I keep forgetting where I put my glasses.",
+    "Our old cat has been asleep on the sofa all day.",
+    "Let me know if you are coming for lunch on Sunday.",
+    "I miss the long summer evenings so much.",
+    "Anyway, I hope that you all have a wonderful week.",
+    "Big hugs from the two of us, and see you soon.",
+]
+
+
+def essay(*claims):
+    """About 150 words of chatter, with the claims far apart in it."""
+    sentences = list(CHATTER)
+    for place, claim in zip((14, 4), claims, strict=False):
+        sentences.insert(place, claim)
+    return " ".join(sentences)

@@ -66,6 +66,8 @@ class Match:
     """How the post stands to the fact-check's claim."""
     differs: str | None = None
     """For a variant, such as "a day, not a year", where the words show it."""
+    passage: str | None = None
+    """In a post of several claims, the one that it is about."""
 
     def __post_init__(self) -> None:
         # A status from an analyst, or from a matcher that tells no relations, brings its own.
@@ -100,6 +102,7 @@ class Match:
             "distance": round(self.distance, 4),
             "relation": self.relation,
             "meaning": self.meaning,
+            "passage": self.passage,
             "warnings": list(self.warnings),
             "also": [other.record() for other in self.also],
         }
@@ -129,6 +132,14 @@ def status_of(matches: Iterable[Match]) -> Status:
 
 def _strength(match: Match) -> tuple[int, bool, float]:
     return STATUSES.index(match.status), match.judgement is not None, match.score
+
+
+def strongest_first(matches: Iterable[Match]) -> tuple[Match, ...]:
+    """With each fact-check once, at its strongest."""
+    found: dict[str, Match] = {}
+    for match in sorted(matches, key=_strength, reverse=True):
+        found.setdefault(match.fact_check.key, match)
+    return tuple(found.values())
 
 
 def deciding_first(matches: Sequence[Match]) -> tuple[Match, ...]:
@@ -181,6 +192,35 @@ class Result:
     """For its score. A check-worthy post has at least one."""
     story: str | None = None
     """Shared by the groups that vary, deny or translate one claim."""
+    passage: str | None = None
+    """The part of a long post that earned its score or its match."""
+    claims: tuple["Result", ...] = ()
+    """If a long post makes several: each with its passage, matches and group, the best first."""
+
+    @classmethod
+    def of_claims(cls, claims: Sequence["Result"]) -> "Result":
+        """A post with its first claim's score, passage and group, and the matches of them all."""
+        first = claims[0]
+        if len(claims) == 1:
+            return first
+        if first.matches is None:
+            return replace(first, claims=tuple(claims))
+        told = (replace(m, passage=c.passage) for c in claims for m in c.telling_matches)
+        most = max(len(claim.matches or ()) for claim in claims)
+        matches = strongest_first([*told, *first.matches])[:most]
+        return replace(first, claims=tuple(claims), matches=matches)
+
+    @property
+    def each_claim(self) -> tuple["Result", ...]:
+        """Its `claims` with its rank, or else just itself."""
+        if not self.claims:
+            return (self,)
+        return tuple(replace(claim, rank=self.rank) for claim in self.claims)
+
+    @property
+    def claim(self) -> str:
+        """The words that were judged: its passage, or else all of it."""
+        return self.passage or self.post.text
 
     @property
     def notes(self) -> list[str]:
@@ -230,7 +270,19 @@ class Result:
             record |= {"status": self.status, "matches": [match.record() for match in self.matches]}
         if self.group is not None:
             record |= {"group": self.group, "story": self.story or self.group}
+        record |= {"passage": self.passage, "claims": [c._claim_record() for c in self.claims]}
         return record | {"notes": self.notes} | post
+
+    def _claim_record(self) -> dict[str, object]:
+        best = self.best if self.status != "new" else None
+        return {
+            "passage": self.passage,
+            "score": self.score,
+            "check_worthy": self.check_worthy,
+            "status": self.status,
+            "match": best and best.record(),
+            "group": self.group,
+        }
 
 
 @dataclass(frozen=True)
@@ -361,11 +413,18 @@ class Batch:
     def records(self) -> Iterator[dict[str, object]]:
         return (result.record() for result in self.results)
 
+    def by_claim(self) -> Self:
+        """With a result for each claim of a post that makes several, still by falling score."""
+        if not any(result.claims for result in self.results):
+            return self
+        claims = (claim for result in self.results for claim in result.each_claim)
+        return type(self)(tuple(sorted(claims, key=lambda claim: -(claim.score or 0))))
+
     def groups(self, status: Status | None = None) -> list[Group]:
         """Groups in the order of their best posts."""
         members: dict[str, list[Result]] = {}
-        for result in self.results:
-            members.setdefault(result.group or group_key(result.text), []).append(result)
+        for result in self.by_claim():
+            members.setdefault(result.group or group_key(result.claim), []).append(result)
         groups = (Group(key, tuple(results)) for key, results in members.items())
         return [group for group in groups if status is None or group.status == status]
 
@@ -395,7 +454,8 @@ class Batch:
                 and (not terms or _mentions(result, search, terms))
             )
 
-        return type(self)(tuple(filter(passes, self.results)))
+        kept = (r for r in self.results if passes(r) or any(map(passes, r.claims)))
+        return type(self)(tuple(kept))
 
 
 def _has_rating(result: Result, ratings: Collection[str]) -> bool:

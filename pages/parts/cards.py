@@ -33,7 +33,8 @@ def show_sentence(text: str) -> None:
 def show_matches(matches: Iterable[Match], post: str | None = None) -> None:
     """Given the post, each claim shows where it agrees and differs."""
     highlighted = [
-        (match, highlights(post, match.fact_check)[1] if post else None) for match in matches
+        (match, highlights(match.passage or post, match.fact_check)[1] if post else None)
+        for match in matches
     ]
     if highlighted:
         st.html(render("cards.html", "matches", highlighted))
@@ -44,7 +45,8 @@ def show_relative(kinship: str, text: str, facts: list[str]) -> None:
 
 
 def _post_card(result: Result, badges: list[_Badge], facts: list[str], close: Match | None) -> None:
-    pieces = highlights(result.text, close.fact_check)[0] if close else None
+    is_about_it = close is not None and close.passage in (None, result.passage)
+    pieces = highlights(result.claim, close.fact_check)[0] if close and is_about_it else None
     st.html(render("cards.html", "post", result, badges, facts, pieces))
 
 

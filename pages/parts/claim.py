@@ -13,6 +13,7 @@ from claimdesk.plurals import plural
 from pages.parts import colours, work
 from pages.parts.acting import press
 from pages.parts.cards import show_claim_card, show_matches
+from pages.parts.document import show_source
 from pages.parts.markup import render
 from pages.parts.notes import show_notes
 from pages.parts.paging import page_of
@@ -24,7 +25,7 @@ _MEMBERS = 10
 
 
 def _match(opened: OpenBatch, entry: Entry, match: Match, seen: int) -> None:
-    show_matches([match], entry.group.lead.text)
+    show_matches([match], entry.group.lead.claim)
     keys, judged = match.keys, match.judgement
     confirming = "It says the opposite" if match.relation == "denies" else "Same claim"
     choices = {"Take that back": None} if judged else {confirming: True, "Not the same": False}
@@ -44,7 +45,7 @@ def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
             if st.checkbox(f"Post {result.post.row}", key=key, label_visibility="collapsed"):
                 ticked[key] = result.text
-            st.html(render("cards.html", "member", result.post))
+            st.html(render("cards.html", "member", result.post, result.claim))
     change = partial(Decisions.split, group=entry.key, texts=list(ticked.values()))
     arguments = [opened.workspace, seen, change]
     label, key = "Split off the ticked posts", f"split {entry.key}"
@@ -81,6 +82,7 @@ def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
     workspace, check = opened.workspace, opened.queue.check(entry)
     with st.container(gap="xsmall"):
         show_claim_card(entry)
+        show_source(opened, entry.group.lead)
         for match in entry.matches[:1]:
             _match(opened, entry, match, seen)
         if others := entry.matches[1:]:

@@ -36,6 +36,7 @@ def frame() -> Iterator[None]:
     )
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "style.css")
+    st.html(_HERE / "document.css")
     # A run that directly follows a fragment's would otherwise draw in that fragment's container.
     with st._main, refusals():
         yield

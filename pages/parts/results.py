@@ -12,6 +12,7 @@ from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import RATINGS
 from pages.parts import address, colours, filters
 from pages.parts.cards import show_matches, show_post
+from pages.parts.document import show_source
 from pages.parts.downloads import offer_downloads
 from pages.parts.filters import rating_name
 from pages.parts.listing import Row, RowList, Sign, row
@@ -56,7 +57,7 @@ def _row(result: Result) -> Row:
     meaning = best.meaning if best and status != "new" else None
     facts = [meaning, result.subject, language_name(result.language)]
     end = f"distance {best.distance:.2f}" if best else None
-    return row(result.text, result.score, signs, facts) | {"end": end}
+    return row(result.claim, result.score, signs, facts) | {"end": end}
 
 
 def show_posts(opened: OpenBatch, notices: Callable[[], None]) -> None:
@@ -100,14 +101,15 @@ def show_detail(opened: OpenBatch, result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"Post ranked {result.rank}", anchor=False)
         if st.button("Explain this post", icon=":material/account_tree:", type="tertiary"):
-            st.session_state["post_to_explain"] = result.text
+            st.session_state["post_to_explain"] = result.claim
             st.switch_page("pages/explain.py")
     show_post(result, opened.copies[result.group])
+    show_source(opened, result)
     matches = result.matches or ()
     close = [match for match in matches if match.status != "new"]
     rejected = [match for match in matches if match.judgement == "rejected"]
     distant = [match for match in matches if match.status == "new" and not match.judgement]
-    show_matches(close, result.text)
+    show_matches(close, result.claim)
     if close:
         st.caption("Words in blue are in both. Underlined words differ.")
     elif not rejected:

@@ -11,7 +11,7 @@ from claimdesk.errors import InputError
 from claimdesk.files.decoding import CODE_PAGES
 from claimdesk.formats.factchecks import FactChecks
 from claimdesk.formats.posts.reader import Posts
-from claimdesk.formats.tables.columns import Schema
+from claimdesk.formats.tables.columns import POSTS, Schema
 from claimdesk.formats.tables.delimited import SEPARATORS
 from claimdesk.formats.tables.table import (
     DateOrder,
@@ -20,6 +20,7 @@ from claimdesk.formats.tables.table import (
     RefusedFileError,
     Report,
 )
+from pages.parts.document import show_pictures
 from pages.parts.frame import literal
 from pages.parts.paging import page_of
 from pages.parts.tables import show_table
@@ -33,9 +34,8 @@ _FORMATS: dict[InputFormat, str] = {
     "jsonl": "JSON Lines",
     "lines": "One per line",
     "paragraphs": "One per paragraph",
-    "transcript": "Transcript",
-    "article": "Article",
 }
+_DOCUMENTS: dict[InputFormat, str] = {"transcript": "Transcript", "article": "Article"}
 _DATE_ORDERS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first"}
 _ENCODINGS = ("utf-8", "utf-16", *CODE_PAGES, "cp720", "cp1258", "mac_arabic", "mac_roman")
 _SETTINGS = ("format", "encoding", "separator", "header_line", "sheet", "date_order")
@@ -57,16 +57,25 @@ def take_file(
             st.error(_in_page_words(str(outcome)), icon=":material/error:")
         else:
             show_report(outcome.report)
-            records = outcome.posts if isinstance(outcome, Posts) else outcome.checks
-            show_table(
-                [{role: getattr(each, role) for role in schema.names} for each in records[:5]]
-            )
+            _show_first(outcome, schema)
     # Once a refusal has opened it, it stays open while the file is corrected.
     was_refused = st.session_state.get(f"{file.file_id}_refused") or isinstance(outcome, InputError)
     st.session_state[f"{file.file_id}_refused"] = was_refused
     with st.expander("Correct how it is read", expanded=was_refused):
         _corrections(file.file_id, schema, outcome.report)
     return None if isinstance(outcome, InputError) else outcome
+
+
+def _show_first(read: Posts | FactChecks, schema: Schema) -> None:
+    if isinstance(read, Posts) and read.report.document == "pictures":
+        show_pictures(read[:2])
+        return
+    records = read.posts if isinstance(read, Posts) else read.checks
+    rows = [{role: getattr(record, role) for role in schema.names} for record in records[:5]]
+    if isinstance(read, Posts) and read.report.document:
+        for row, post in zip(rows, read, strict=False):
+            row |= {name: post.extra.get(name) for name in ("time", "page")}
+    show_table(rows)
 
 
 def _in_page_words(message: str) -> str:
@@ -118,8 +127,9 @@ def _corrections(file_id: str, schema: Schema, report: Report) -> None:
             width=190,
         )
 
+    formats = _FORMATS | (_DOCUMENTS if schema is POSTS else {})
     with st.container(horizontal=True):
-        choose("Format", "format", _FORMATS, report.format)
+        choose("Format", "format", formats, report.format)
         choose("Encoding", "encoding", {name: name for name in _ENCODINGS}, report.encoding)
         choose("Separator", "separator", SEPARATORS, SEPARATORS.get(report.separator or ""))
         st.number_input(
@@ -133,6 +143,8 @@ def _corrections(file_id: str, schema: Schema, report: Report) -> None:
         choose("Dates like 01/02/2024", "date_order", _DATE_ORDERS, "automatic")
         if report.sheets:
             choose("Sheet", "sheet", {name: name for name in report.sheets}, report.sheet)
+    if report.document and not report.columns:
+        return
     with st.container(horizontal=True):
         for role in schema.names:
             names = {name: name for name in report.columns} | (

@@ -29,7 +29,7 @@ def test_other_languages_go_to_the_multilingual_model_and_are_marked(sample_batc
 def test_odd_posts_are_scored_and_say_what_was_odd(sample):
     odd = ["word " * 5000, "🏆 https://example.org", "half \ud83d", "#" + "ha" * 200, "9" * 4000]
     results = sorted(sample[0].triage(odd), key=lambda result: result.post.row)
-    assert "Only the start" in results[0].notes[0]
+    assert not results[0].truncated
     assert (results[1].score, results[1].status, results[1].matches) == (0, "new", ())
     assert all(0 <= result.score < 1 for result in results)
 

@@ -59,6 +59,8 @@ def write(records: Iterable[Record], arguments: argparse.Namespace, widths: Widt
 
 def _shown(record: Record, name: str) -> str:
     value = match_caption(record) if name == "claim" and name in record else record.get(name)
+    if name == "text" and record.get("passage"):
+        return f"… {record['passage']}"
     if value is None:
         return ""
     if isinstance(value, float):

@@ -3,6 +3,7 @@
 import ast
 import json
 from functools import cache
+from itertools import accumulate
 
 from pyarrow import parquet
 
@@ -30,6 +31,18 @@ def x_claim(split: Split) -> list[str]:
     """English posts that fact-checkers really checked."""
     rows = named_rows(content(f"x-claim/{split}-en.csv.gz"))
     return [" ".join(ast.literal_eval(row["tokens"])) for row in rows]
+
+
+def x_claim_spans(split: Split) -> list[tuple[str, list[tuple[int, int]]]]:
+    """The same posts, each with the characters at which people marked its claims."""
+    found = []
+    for row in named_rows(content(f"x-claim/{split}-en.csv.gz")):
+        tokens = ast.literal_eval(row["tokens"])
+        starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
+        firsts, lasts = (json.loads(row[f"span_{side}_index"]) for side in ("start", "end"))
+        spans = zip(firsts, lasts, strict=True)
+        found.append((" ".join(tokens), [(starts[a], starts[b + 1] - 1) for a, b in spans]))
+    return found
 
 
 @cache

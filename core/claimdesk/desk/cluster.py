@@ -16,7 +16,7 @@ from typing import Any
 import pyarrow as pa
 
 from claimdesk.desk.desk import Desk
-from claimdesk.desk.pipeline import Pipeline, check_top, chunks_of
+from claimdesk.desk.pipeline import Pipeline, check_top
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.errors import ClusterError, InputError
 from claimdesk.formats.exports.archive import POSTS, RESULTS
@@ -45,8 +45,7 @@ class _Worker:
     def __call__(self, block: pa.Table) -> pa.Table:
         rows = block.to_pylist()
         posts = [Post(row["row"], row["text"], date=row["date"]) for row in rows]
-        chunks = self._pipeline.run(chunks_of(posts, self._encoders))
-        results = [result for chunk, _ in chunks for result in chunk]
+        results = self._pipeline.stream(posts, self._encoders)
         records = [result.record() | row for result, row in zip(results, rows, strict=True)]
         return pa.Table.from_pylist(records, RESULTS)
 

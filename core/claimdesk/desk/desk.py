@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from claimdesk import locations
-from claimdesk.desk.pipeline import Pipeline, check_top, chunks_of, comparison
+from claimdesk.desk.pipeline import CHUNK, Pipeline, check_top, comparison
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
 from claimdesk.errors import StoreError
@@ -17,6 +17,7 @@ from claimdesk.grouping.translations import Translations
 from claimdesk.matching.protocol import Matcher
 from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
+from claimdesk.ranking.context import in_context
 from claimdesk.ranking.ranker import CheckThatRanker, Ranker, ShippedRanker
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
@@ -133,9 +134,14 @@ class Desk:
         )
         progress("Reading posts", done, total)
         pipeline = self.pipeline(score, top, group=score and group and top is not None)
-        for results, _ in pipeline.run(chunks_of(numbered, self.encoders, progress)):
-            yield from results
-            done += len(results)
+        results = pipeline.stream(numbered, self.encoders, progress)
+        if score and isinstance(self.ranker, ShippedRanker | RefittedRanker):
+            results = in_context(results)
+        for done, result in enumerate(results, start=1):
+            yield result
+            if done % CHUNK == 0:
+                progress("Reading posts", done, total)
+        if done % CHUNK:
             progress("Reading posts", done, total)
 
     def pipeline(

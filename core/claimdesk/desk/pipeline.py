@@ -10,6 +10,7 @@ from claimdesk.encoders.encoder import Encoder
 from claimdesk.encoders.reading import Reading, read_ahead
 from claimdesk.errors import InputError
 from claimdesk.grouping.protocol import Comparison, Membership
+from claimdesk.long_posts import divided, is_grouped, joined
 from claimdesk.matching.protocol import Matcher
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Description, Ranker, describe, given_reasons
@@ -53,6 +54,26 @@ def chunks_of(
         size = CHUNK
 
 
+def _memberships(
+    grouping: Grouping, results: Sequence[Result], reading: Reading
+) -> dict[int, Membership]:
+    """By row. Of a long post, only the single sentences join groups."""
+    rows = [row for row, result in enumerate(results) if is_grouped(result.post)]
+    flagged = [place for place, row in enumerate(rows) if results[row].check_worthy]
+    if len(rows) < len(results):
+        reading = _narrowed(reading, rows)
+    return dict(zip(rows, grouping.assign(reading, flagged), strict=True)) if rows else {}
+
+
+def _narrowed(reading: Reading, rows: Sequence[int]) -> Reading:
+    """Those rows alone, with the vectors that grouping needs."""
+    narrow = Reading([reading.texts[row] for row in rows], {}, reading.progress)
+    for key, places in narrow.rows_by_encoder().items():
+        vectors = reading.vectors(key, [rows[place] for place in places])
+        narrow.known |= {(key, at): vector for at, vector in zip(places, vectors, strict=True)}
+    return narrow
+
+
 @dataclass(frozen=True)
 class Pipeline:
     """A step that is None is left out. The others load while the first posts are encoded."""
@@ -77,20 +98,26 @@ class Pipeline:
         for posts, reading in read_ahead(chunks, self.depths):
             yield self._results(posts, reading), reading
 
+    def stream(
+        self, posts: Iterable[Post], encoders: Mapping[str, Encoder], progress: Progress = silent
+    ) -> Iterator[Result]:
+        """One result for each post, in their order. A long post's is made of its passages'."""
+        chunks = self.run(chunks_of(divided(posts), encoders, progress))
+        return joined(result for results, _ in chunks for result in results)
+
     def _results(self, posts: Sequence[Post], reading: Reading) -> list[Result]:
         matcher, grouping = self._matcher, self._grouping
         matches = matcher.match(reading, self.top) if matcher else None
         results = [Result(*pair) for pair in zip(posts, reading.languages, strict=True)]
         if self.ranker:
             results = list(self._scored(results, self.ranker, reading))
-        flagged = [row for row, result in enumerate(results) if result.check_worthy]
-        groups = grouping.assign(reading, flagged) if grouping else None
+        groups = _memberships(grouping, results, reading) if grouping else {}
         return [
             replace(
                 result,
                 matches=deciding_first(matches[row]) if matches else None,
-                group=groups[row].group if groups else None,
-                story=groups[row].story if groups else None,
+                group=groups[row].group if row in groups else None,
+                story=groups[row].story if row in groups else None,
                 truncated=row in reading.truncated,
             )
             for row, result in enumerate(results)

@@ -11,6 +11,7 @@ from claimdesk.desk.desk import Desk
 from claimdesk.desk.pipeline import Chunk, Grouping, chunks_of
 from claimdesk.desk.recall import Recall, SpeakerIndex, lend_vectors, lock_path
 from claimdesk.encoders.reading import Reading
+from claimdesk.long_posts import Part
 from claimdesk.progress import Progress
 from claimdesk.ranking.ranker import ENCODER_OF, shipped_head
 from claimdesk.records import Post
@@ -68,16 +69,19 @@ class Work:
         done = size - sum(copies.values())
         recall, pace = self.recall(), _Pace()
         for score in (True, False):
-            posts = [Post(0, p.text, date=p.date) for p in pending if bool(p.scored) != score]
+            due = (each for each in pending if bool(each.scored) != score)
+            posts = [Part(0, each.text, date=each.date, wide=each.wide) for each in due]
             for results, reading in self._results(posts, score, recall):
                 self.progress("Reading posts", done, size)
-                done += sum(copies[digest_of(result.text)] for result in results)
+                # A passage is no post's whole text, and has no copies.
+                counts = [copies[digest_of(result.text)] for result in results]
+                done += sum(counts)
                 output = self._output(shelf, results, reading)
                 with database.writing() as db:
                     if not batches.is_working(db, batch):
                         return False
                     output.save(db)
-                    newly = len(results) if score else 0
+                    newly = sum(map(bool, counts)) if score else 0
                     batches.record_progress(db, batch, done, newly, pace.rate(done))
         self.progress("Reading posts", size, size)
         if shelf.revision != self.desk.library.revision:

@@ -16,6 +16,7 @@ from claimdesk.progress import Progress, silent
 from claimdesk.queue.checks import LONGEST_NOTE, Check, Checks, new_note_id
 from claimdesk.queue.claims import BADGES, DESK_WEIGHTS, UNDECIDED, Entry, Queue, Weights
 from claimdesk.queue.decisions import Decision, Decisions
+from claimdesk.queue.document import Document
 from claimdesk.queue.learning import FEWEST_OF_EACH, Proposal
 from claimdesk.queue.spreading import ORDERS, Trend, Watched
 from claimdesk.queue.standing import DECISION_NAMES, STAGES, Standing
@@ -41,6 +42,7 @@ __all__ = [
     "Checks",
     "Decision",
     "Decisions",
+    "Document",
     "Entry",
     "Proposal",
     "Queue",

@@ -23,6 +23,7 @@ from claimdesk.progress import Progress, silent
 from claimdesk.queue.checks import Checks
 from claimdesk.queue.claims import Queue, Weights
 from claimdesk.queue.decisions import RESTORED_MEANWHILE, Decisions, Step, system_user
+from claimdesk.queue.document import Document
 from claimdesk.queue.finishing import OWN_CHECKS, check_complete, finish_claim, undo_step
 from claimdesk.queue.learning import Learning
 from claimdesk.queue.misses import Review
@@ -216,6 +217,10 @@ class Workspace:
                 sightings = sightings_of(groups.sightings(db, batch), batch)
             queue = Queue.of(results, sightings, checks)
             return queue.decided(self.decisions().facts()) if decided else queue
+
+    def document(self, batch: int) -> Document:
+        """A transcript or an article in the order of reading, with its claims."""
+        return Document.of(self.queue(batch).batch)
 
     def story(self, group: str) -> list[Relative]:
         """The claims, in any batch, that vary, deny or translate this one."""

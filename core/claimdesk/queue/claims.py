@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from claimdesk.queue.checks import Check
 from claimdesk.queue.decisions import Facts, judgements_in
@@ -63,7 +64,7 @@ class Entry:
     @property
     def text(self) -> str:
         """As an analyst worded it, or else its clearest post."""
-        return self.standing.wording or self.group.lead.text
+        return self.standing.wording or self.group.lead.claim
 
     @property
     def note(self) -> str:
@@ -133,14 +134,17 @@ class Queue:
     def decided(self, facts: Facts) -> "Queue":
         """With the analysts' decisions, and their judgements in its posts' statuses too."""
         entries, results = list(self.entries), list(self.batch)
-        judged: dict[int, Result] = {}
+        judged: dict[tuple[int, str | None], Result] = {}
         for place, entry in enumerate(self.entries):
             if known := facts.by_subject.get(entry.group.key):
                 entries[place] = entry.decided(known, self.checks)
                 if entries[place].group is not entry.group:
-                    judged |= {r.post.row: r for r in entries[place].group.results}
+                    judged |= {(r.post.row, r.group): r for r in entries[place].group.results}
         if judged:
-            results = [judged.get(result.post.row, result) for result in results]
+            results = [
+                Result.of_claims([judged.get((c.post.row, c.group), c) for c in result.each_claim])
+                for result in results
+            ]
         return replace(self, batch=Batch(tuple(results)), entries=entries)
 
     @cached_property
@@ -151,7 +155,7 @@ class Queue:
         """The claim as something to work on."""
         first, post = entry.group.lead, entry.group.lead.post
         about = first.language, first.subject, first.score or 0, entry.sightings.batch
-        lead = Lead(post.text, post.author, post.link, *about)
+        lead = Lead(first.claim, post.author, post.link, *about)
         return Check(entry.key, entry.standing, lead, self.checks.get(entry.own_check or ""))
 
     def records(self, results: Iterable[Result] | None = None) -> Iterator[dict[str, object]]:
@@ -160,9 +164,15 @@ class Queue:
         by_row = {result.post.row: result for result in self.batch}
         for given in self.batch if results is None else results:
             result, entry = given, entries[given.group or ""]
-            if judgements_in(entry.facts):
-                result = by_row.get(given.post.row, given)
-            yield result.record() | {
+            if given.claims or judgements_in(entry.facts):
+                post = by_row.get(given.post.row, given)
+                claims = {claim.group: claim for claim in post.each_claim}
+                result = post if given.claims else claims.get(given.group, given)
+            record: dict[str, Any] = result.record()
+            for claim in record["claims"]:
+                own = entries[claim["group"]]
+                claim |= {"decision": own.decision, "note": own.note or None}
+            yield record | {
                 "decision": entry.decision,
                 "note": entry.note or None,
                 "judgement": result.judgement,
@@ -189,7 +199,7 @@ class Queue:
         """
         entries, chosen = self.entries, weights or Weights()
         if search.strip() or languages or subjects or reasons or flagged:
-            passing = self.batch.filter(
+            passing = self.batch.by_claim().filter(
                 languages=languages, subjects=subjects, reasons=reasons, flagged=flagged
             )
             keys = {result.group for result in passing}

@@ -26,6 +26,7 @@ from claimdesk.store.decisions import (
     Ledger,
 )
 from claimdesk.text.cleaning import without_surrogates
+from claimdesk.text.passages import passages
 
 Decision = Literal["check", "skip", "done"]
 Changes = Mapping[tuple[str, str], str | None]
@@ -245,7 +246,9 @@ class Decisions:
 
     def split(self, group: str, texts: Iterable[str]) -> int | None:
         """These posts and their copies become a new group, with no decision."""
-        wordings, key = {group_key(text) for text in texts}, uuid.uuid4().hex[:12]
+        wordings, key = set(), uuid.uuid4().hex[:12]
+        for text in texts:
+            wordings |= {group_key(text), *(group_key(text[a:b]) for a, b, _ in passages(text))}
         with self.changing([group]) as ledger:
             members = ledger.wordings(group)
             moved = {(digest, GROUP): key for digest in members if members[digest] in wordings}

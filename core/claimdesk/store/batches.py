@@ -15,13 +15,15 @@ from claimdesk.records import Post
 from claimdesk.store import discarding
 from claimdesk.store.database import Database
 from claimdesk.store.deleting import delete_batch
+from claimdesk.store.passages import add_passages
 from claimdesk.store.space import keep_reserve
 from claimdesk.text.cleaning import without_surrogates
 
 State = Literal["working", "done", "cancelled", "failed"]
 _INSERT_POST = """INSERT INTO posts
-    (batch, row, text, id, author, date, link, reach, extra, digest, identity)
-    VALUES (:batch, :row, :text, :id, :author, :date, :link, :reach, :extra, :digest, :identity)"""
+    (batch, row, text, id, author, date, link, reach, extra, digest, identity, paragraph, picture)
+    VALUES (:batch, :row, :text, :id, :author, :date, :link, :reach, :extra, :digest, :identity,
+        :paragraph, :picture)"""
 
 
 def digest_of(*parts: str | None) -> str:
@@ -71,6 +73,8 @@ def _row(batch: int, number: int, post: Post) -> dict[str, object]:
         "extra": json.dumps(post.extra),
         "digest": digest_of(text),
         "identity": identity,
+        "paragraph": post.paragraph,
+        "picture": post.picture,
     }
 
 
@@ -82,7 +86,9 @@ def insert_batch(db: sqlite3.Connection, name: str, report: Report) -> int:
 def insert_posts(db: sqlite3.Connection, batch: int, posts: Iterable[Post], first_row: int) -> int:
     """Returns how many there were."""
     rows = (_row(batch, number, post) for number, post in enumerate(posts, start=first_row))
-    return db.executemany(_INSERT_POST, rows).rowcount
+    count = db.executemany(_INSERT_POST, rows).rowcount
+    add_passages(db, batch, first_row, digest_of)
+    return count
 
 
 def is_working(db: sqlite3.Connection, batch: int) -> bool:
@@ -157,6 +163,13 @@ class Store:
             raise _missing(batch)
         facts = json.loads(row[0])
         return Report(**facts | {"skipped": [Skipped(**each) for each in facts["skipped"]]})
+
+    def picture(self, batch: int, row: int) -> bytes | None:
+        """The picture that a post was read from, as WebP."""
+        with self.database.reading() as db:
+            query = "SELECT picture FROM posts WHERE batch = ? AND row = ?"
+            found = db.execute(query, [batch, row]).fetchone()
+        return found[0] if found else None
 
     def rename(self, batch: int, name: str) -> None:
         self.batch(batch)

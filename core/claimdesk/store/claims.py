@@ -102,7 +102,8 @@ def wordings(
 def posts_read(db: sqlite3.Connection, first: str, last: str) -> tuple[int, int, int]:
     """The batches that were saved on those days, the posts that were read, and their claims."""
     within = "substr(created, 1, 10) BETWEEN :first AND :last"
-    query = f"""SELECT (SELECT count(*) FROM batches WHERE {within}), count(*),
+    query = f"""SELECT (SELECT count(*) FROM batches WHERE {within}),
+            count(DISTINCT batch || ' ' || ifnull(parent, row)),
             count(DISTINCT claim_group)
         FROM posts JOIN members USING (digest)
         WHERE batch IN (SELECT id FROM batches WHERE {within})"""

@@ -33,7 +33,7 @@ Sighting = tuple[str, int, str, int | None, int | None]
 
 POST_DAY = "ifnull(date(substr(p.date, 1, 10)), substr(b.created, 1, 10))"
 # Posts with no id and no date can be told apart only by their rows.
-ONE_POST = "p.identity, CASE WHEN p.date IS NULL AND p.id IS NULL THEN p.row END"
+ONE_POST = "p.identity, CASE WHEN p.date IS NULL AND p.id IS NULL THEN ifnull(p.parent, p.row) END"
 
 
 class Member(NamedTuple):

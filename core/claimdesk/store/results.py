@@ -14,7 +14,9 @@ import orjson
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import SPECS, Encoder
 from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
+from claimdesk.long_posts import Part, joined
 from claimdesk.models import model_digest
+from claimdesk.ranking.context import in_context
 from claimdesk.ranking.ranker import ENCODER_OF, ShippedRanker, given_reasons
 from claimdesk.ranking.refit import Refit, refitted_name
 from claimdesk.records import FactCheck, Post
@@ -117,6 +119,8 @@ class Pending(NamedTuple):
     copies: int
     scored: bool
     """Whether only its matches are."""
+    wide: bool
+    """Whether it is a long post or several of its sentences, which join no group."""
 
 
 @dataclass(frozen=True)
@@ -129,10 +133,11 @@ class Shelf:
 
     def pending(self, db: sqlite3.Connection, batch: int) -> list[Pending]:
         """In the file's order."""
-        query = """SELECT p.digest, text, date, count(*), r.models IS :models, min(row) AS first
+        query = """SELECT p.digest, text, date, sum(parent IS NULL), r.models IS :models,
+                min(wide), min(ifnull(2 * parent, 2 * row + 1)) AS first
             FROM posts p LEFT JOIN results r ON r.digest = p.digest AND r.owner = :owner
             WHERE batch = :batch AND (r.models IS NOT :models OR r.library_revision != :revision
-                OR p.digest NOT IN (SELECT digest FROM members))
+                OR (NOT wide AND p.digest NOT IN (SELECT digest FROM members)))
             GROUP BY p.digest ORDER BY first"""
         return [Pending(*row[:-1]) for row in db.execute(query, vars(self) | {"batch": batch})]
 
@@ -218,6 +223,10 @@ class _Row(NamedTuple):
     subject: str | None
     reasons: str
     claim_group: str
+    paragraph: int | None
+    parent: int | None
+    start: int
+    wide: int
 
 
 def results_of(
@@ -230,19 +239,23 @@ def results_of(
     """The posts that have a result so far, under the refits that were made for `models`."""
     own = db.execute("SELECT 1 FROM batches WHERE id = ? AND own_results", [batch]).fetchone()
     query = f"""SELECT {", ".join(_Row._fields)}
-        FROM posts JOIN results USING (digest) JOIN members USING (digest)
-        WHERE batch = ? AND owner = ? ORDER BY row"""
+        FROM posts JOIN results USING (digest) LEFT JOIN members USING (digest)
+        WHERE batch = ? AND owner = ? AND (wide OR claim_group NOT NULL) ORDER BY row"""
     rows = list(map(_Row._make, db.execute(query, [batch, batch if own else SHARED])))
     if refits and not own:
         rows = _refitted(db, rows, refits, models)
     threshold, results = cache(ShippedRanker().threshold), []
-    stories = stories_of(db, {row.claim_group for row in rows})
-    for rank, place in enumerate(rank_order([row.score for row in rows]).tolist(), start=1):
-        row = rows[place]
-        extra, worthy = orjson.loads(row.extra), row.check_worthy
+    stories = stories_of(db, {row.claim_group for row in rows if not row.wide})
+    in_parts = any(row.wide or row.parent or row.paragraph for row in rows)
+    if in_parts:
+        rows.sort(key=lambda row: (row.parent or row.row, row.parent is None, -row.row))
+    else:
+        rows = [rows[place] for place in rank_order([row.score for row in rows]).tolist()]
+    for rank, row in enumerate(rows, start=1):
+        worthy = row.check_worthy
         flagged = row.score >= threshold(row.language) if worthy is None else bool(worthy)
         result = Result(
-            Post(row.row, row.text, row.id, row.author, row.date, row.link, row.reach, extra),
+            _post(row),
             row.language,
             score=row.score,
             rank=rank,
@@ -257,7 +270,17 @@ def results_of(
             story=stories.get(row.claim_group, row.claim_group),
         )
         results.append(result)
-    return Batch(tuple(results))
+    if not in_parts:
+        return Batch(tuple(results))
+    return Batch.of(joined(results) if own else in_context(joined(results)))
+
+
+def _post(row: _Row) -> Post:
+    if row.parent:
+        return Part(row.parent, row.text, start=row.start, wide=bool(row.wide))
+    facts = row.id, row.author, row.date, row.link, row.reach, orjson.loads(row.extra)
+    post = Post(row.row, row.text, *facts, row.paragraph)
+    return Part(row.row, row.text, wide=True, whole=post) if row.wide else post
 
 
 def _refitted(

@@ -53,6 +53,12 @@ _OWNERS_AND_SPEAKERS = """
 ALTER TABLE batches ADD COLUMN models TEXT;
 ALTER TABLE batches ADD COLUMN own_results INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE posts ADD COLUMN paragraph INTEGER;
+ALTER TABLE posts ADD COLUMN parent INTEGER; -- Of a passage: the row of its long post.
+ALTER TABLE posts ADD COLUMN start INTEGER NOT NULL DEFAULT 0; -- Where in that post it starts.
+ALTER TABLE posts ADD COLUMN wide INTEGER NOT NULL DEFAULT 0; -- It has passages, and no group.
+ALTER TABLE posts ADD COLUMN picture BLOB;
+
 ALTER TABLE results RENAME TO earlier_results;
 CREATE TABLE results (
     digest TEXT NOT NULL,

@@ -13,6 +13,7 @@ Span = tuple[int, int]
 _ENDING = re.compile(r"[.!?؟…۔。][\"'”’»)\]]*\s*$")
 # A list's number, or a title such as "د." for doctor.
 _FALSE_ENDING = re.compile(r"(?:^\W*\d{1,3}|(?:^|\s)[\u0621-\u064a])\.\s*$")
+_OPENING = re.compile(r"\s[\"“‘«(]$")
 # For what is too long to be one sentence, such as a long quotation. The best place comes first.
 _BREAKS = tuple(
     re.compile(pattern)
@@ -42,7 +43,9 @@ def _cuts(line: str, language: str) -> list[int]:
     cuts = [0]
     for sentence in sentencex.get_sentence_boundaries(language, line)[:-1]:
         if not _FALSE_ENDING.search(sentence["text"]):
-            cuts.append(sentence["end_index"])
+            # sentencex leaves the next sentence's opening quotation mark on this one.
+            opens_the_next = _OPENING.search(sentence["text"][-2:])
+            cuts.append(sentence["end_index"] - bool(opens_the_next))
     return [*cuts, len(line)]
 
 
@@ -52,7 +55,8 @@ def _parts(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
         return
     stops = [found.end() for found in _BREAKS[0].finditer(text, start, end)]
     for first, last in pairwise([start, *stops, end]):
-        while last - first > longest:
+        too_long = last - first > longest
+        while too_long and last - first > longest // 2:
             cut = _cut_near(text, first + longest // 4, first + longest // 2)
             yield first, cut
             first = cut

@@ -4,6 +4,7 @@ import email
 import email.policy
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Iterator
 from typing import Any
@@ -59,7 +60,10 @@ def page_paragraphs(text: Text) -> list[Post]:
     _check_markup(0, markup.count("<"), limits.PAGE_TAGS)
 
     import lxml.html
-    import trafilatura
+
+    # On import, it has urllib3 warn of a proxy library that nothing here needs.
+    with warnings.catch_warnings(record=True):
+        import trafilatura
 
     try:
         parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)

@@ -30,6 +30,15 @@ _MATCH = [
     ("warnings", _TEXTS),
     ("relation", _TEXT),
     ("meaning", _TEXT),
+    ("passage", _TEXT),
+]
+_MATCHES = pa.struct([*_MATCH, ("also", pa.list_(pa.struct(_CHECK)))])
+_CLAIM = [
+    ("passage", _TEXT),
+    ("score", pa.float64()),
+    ("check_worthy", pa.bool_()),
+    ("status", _TEXT),
+    ("match", _MATCHES),
 ]
 POSTS = pa.schema(
     [
@@ -49,7 +58,9 @@ RESULTS = pa.schema(
         ("subject", _TEXT),
         ("reasons", _TEXTS),
         ("notes", _TEXTS),
-        ("matches", pa.list_(pa.struct([*_MATCH, ("also", pa.list_(pa.struct(_CHECK)))]))),
+        ("matches", pa.list_(_MATCHES)),
+        ("passage", _TEXT),
+        ("claims", pa.list_(pa.struct(_CLAIM))),
     ]
 )
 

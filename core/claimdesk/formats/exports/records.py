@@ -40,6 +40,7 @@ _MATCH_FIELDS = (
     "relation",
     "meaning",
     "claimant",
+    "passage",
 )
 _SHEET_ROWS = 1_048_575
 _SHEET_LINKS = 65_000
@@ -86,11 +87,21 @@ def _match_cells(record: Record) -> dict[str, Any]:
     }
 
 
+def _claim_line(claim: Record) -> str:
+    """One of a long post's claims, with what is known of it."""
+    facts: list[str | None] = [] if claim["score"] is None else [f"{claim['score']:.0%}"]
+    facts += [claim["status"], claim["match"] and _other_match(claim["match"])]
+    facts += [claim.get("decision"), claim.get("note")]
+    return " · ".join(filter(None, [claim["passage"], *facts]))
+
+
 def _cells(record: Record) -> dict[str, Any]:
     """One spreadsheet row: the best match has columns, and the file's own columns come last."""
     cells = {name: value for name, value in record.items() if name not in ("extra", "matches")}
     if "matches" in record:
         cells |= _match_cells(record)
+    if "claims" in record:
+        cells["claims"] = "\n".join(map(_claim_line, record["claims"]))
     for name, value in record.get("extra", {}).items():
         while name in cells:
             name = f"input_{name}"
