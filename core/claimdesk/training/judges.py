@@ -105,7 +105,8 @@ def train_judge(key: str, progress: Progress = silent) -> None:
     given = evidence(key, progress)
     probabilities, right = held_out(given), (given.labels <= DENIES).astype(int)
     # Where a post's fact-check is known to be in the library, a match is right far too easily.
-    unplanted = np.array([not pair.planted for pair in given.pairs])
+    # So it is for fact-checkers' own headlines, which are worded like the library's claims.
+    unplanted = np.array([not (p.planted or p.source.endswith("-titles")) for p in given.pairs])
     thresholds = _thresholds(probabilities[unplanted], right[unplanted])
     fitted = _regression().fit(given.signals, given.labels)
     Judge(fitted.coef_, fitted.intercept_, thresholds).save(key)
