@@ -22,7 +22,8 @@ def tuned(model, name):
     parts = load_arrays(name)
     for layer in {key.rpartition(".")[0] for key in parts}:
         difference = torch.tensor(parts[f"{layer}.up"] @ parts[f"{layer}.down"])
-        model.base_model.get_submodule(layer).weight.data += difference
+        own = layer.replace("value", "value_proj") if "verifier" in name else layer
+        model.base_model.get_submodule(own).weight.data += difference
     return model
 
 
