@@ -50,7 +50,7 @@ def main() -> int:
         else:
             write_json(path, figures)
             print(name, json.dumps(figures[name], indent=1), flush=True)
-    if figures.keys() >= SECTIONS.keys():
+    if figures.keys() >= SECTIONS.keys() - {"many_posts", "large_library"}:
         manual = tables.MANUAL.read_text(encoding="utf-8")
         tables.MANUAL.write_text(tables.filled(manual, figures), encoding="utf-8")
     return code

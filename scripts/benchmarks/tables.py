@@ -21,37 +21,40 @@ def _rates(figures: Figures) -> Iterable[str]:
         yield f"`claimdesk {command}` | {ours} | {peer}: {peers[key]:.1f} | {ratio:.2f}"
 
 
+def _size(work: str, cost: Figures, note: str = "") -> str:
+    return f"{work} | {cost['seconds']:,.0f} | {cost['megabytes']:,.0f} | {note}"
+
+
 def _sizes(figures: Figures) -> Iterable[str]:
-    posts, library, preview = (figures[n] for n in ("many_posts", "large_library", "preview"))
-    morning, tweets = figures["morning"], figures["peers"]["tweets"]["english"]
-    more = posts["200000"]["seconds"] / posts["20000"]["seconds"]
-    small, large = library["small"], library["large"]
-    running = [cost["seconds"] - cost["start_up_seconds"] for cost in (small, large)]
+    """The two longest sections have rows only if they were run."""
+    morning, preview = figures["morning"], figures["preview"]
     yield "Work | Seconds | Memory, MB | Note"
-    for work, cost, note in (
-        ("20,000 real texts, saved", morning, f"Largest group: {morning['largest_group']}"),
-        ("20,000 synthetic posts", posts["20000"], ""),
-        ("200,000 synthetic posts", posts["200000"], f"{more:.1f} times the time"),
-        (
-            f"{tweets:,} tweets, 10,375 fact-checks",
-            small,
-            f"Start-up is {small['start_up_seconds']:.0f} s",
-        ),
-        (
-            "The same, 200,000 (the rest synthetic)",
-            large,
-            f"Start-up is {large['start_up_seconds']:.0f} s. "
-            f"{large['seconds'] / small['seconds']:.2f} times the time, or "
-            f"{running[1] / running[0]:.2f} after start-up. "
-            f"Recall@5 of exact search is {library['recall_at_5']:.3f}.",
-        ),
-    ):
-        yield f"{work} | {cost['seconds']:,.0f} | {cost['megabytes']:,.0f} | {note}"
+    yield _size("20,000 real texts, saved", morning, f"Largest group: {morning['largest_group']}")
+    if posts := figures.get("many_posts"):
+        more = posts["200000"]["seconds"] / posts["20000"]["seconds"]
+        yield _size("20,000 synthetic posts", posts["20000"])
+        yield _size("200,000 synthetic posts", posts["200000"], f"{more:.1f} times the time")
+    if library := figures.get("large_library"):
+        yield from _library_sizes(library, figures["peers"]["tweets"]["english"])
     yield (
         f"`preview` of 200,000 rows | {preview['seconds']:.2f} | | Start-up is "
         f"{preview['start_up_seconds']:.2f} s; `pandas.read_csv` takes "
         f"{preview['pandas_seconds']:.2f} s"
     )
+
+
+def _library_sizes(library: Figures, tweets: int) -> Iterable[str]:
+    small, large = library["small"], library["large"]
+    running = [cost["seconds"] - cost["start_up_seconds"] for cost in (small, large)]
+    note = f"Start-up is {small['start_up_seconds']:.0f} s"
+    yield _size(f"{tweets:,} tweets, 10,375 fact-checks", small, note)
+    note = (
+        f"Start-up is {large['start_up_seconds']:.0f} s. "
+        f"{large['seconds'] / small['seconds']:.2f} times the time, or "
+        f"{running[1] / running[0]:.2f} after start-up. "
+        f"Recall@5 of exact search is {library['recall_at_5']:.3f}."
+    )
+    yield _size("The same, 200,000 (the rest synthetic)", large, note)
 
 
 def _answers(figures: Figures) -> Iterable[str]:
@@ -88,8 +91,7 @@ def filled(manual: str, figures: Figures) -> str:
     """Each table follows a comment with its name."""
     machines = "; ".join(sorted({section["machine"] for section in figures.values()}))
     blocks = {"machine": f"Measured on {machines}."}
-    blocks["year"] = "Run `scripts/benchmark.py year` for this table."
-    for table in (_rates, _sizes, _answers, _grid, *([_year] if "year" in figures else [])):
+    for table in (_rates, _sizes, _answers, _grid, _year):
         head, *rows = table(figures)
         lines = [head, " | ".join(["---"] * (head.count("|") + 1)), *rows]
         blocks[table.__name__.strip("_")] = "\n".join(f"| {line} |" for line in lines)

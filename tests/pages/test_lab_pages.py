@@ -24,7 +24,8 @@ def test_explain_works_without_the_papers_encoder_and_offers_to_fetch_it(
         page.get_by_role("button", name="Try the sample").click()
         page.get_by_role("button", name="Explain this post").click()
         expect(page.locator(".cd-influences")).to_have_text(sample_batch[0].text)
-        expect(page.locator(".cd-influences")).to_have_attribute("dir", "rtl")
+        direction = "rtl" if sample_batch[0].language == "ar" else "ltr"
+        expect(page.locator(".cd-influences")).to_have_attribute("dir", direction)
         expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{sample_batch[0].score:.0%}")
         expect(page.get_by_role("button", name="Fetch the parser")).to_be_visible()
 

@@ -41,7 +41,7 @@ FULL_DISK = """if True:
     from claimdesk.cli.main import main
 
     workspace, disk = Workspace.open(), locations.home()
-    workspace.save(f"Post {n} " + "words " * 200 for n in range(5000))
+    workspace.save(f"Post {n} https://example.org/" + "x" * 1200 for n in range(5000))
     workspace.save(["Another batch"])
     with suppress(OSError), open(disk / "filler", "wb", buffering=0) as filler:
         while True:
