@@ -22,11 +22,14 @@ def test_explain_works_without_the_papers_encoder_and_offers_to_fetch_it(
     with dashboard(tmp_path, env=no_downloaded_models) as url:
         page.goto(url)
         page.get_by_role("button", name="Try the sample").click()
+        (arabic,) = sample_batch.filter("الليمون")
+        page.get_by_role("textbox", name="Search").fill("الليمون")
+        page.keyboard.press("Enter")
+        expect(page.locator(".cd-post")).to_contain_text("الليمون")
         page.get_by_role("button", name="Explain this post").click()
-        expect(page.locator(".cd-influences")).to_have_text(sample_batch[0].text)
-        direction = "rtl" if sample_batch[0].language == "ar" else "ltr"
-        expect(page.locator(".cd-influences")).to_have_attribute("dir", direction)
-        expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{sample_batch[0].score:.0%}")
+        expect(page.locator(".cd-influences")).to_have_text(arabic.text)
+        expect(page.locator(".cd-influences")).to_have_attribute("dir", "rtl")
+        expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{arabic.score:.0%}")
         expect(page.get_by_role("button", name="Fetch the parser")).to_be_visible()
 
         explain(page, CLAIM)
