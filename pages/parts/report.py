@@ -27,7 +27,8 @@ SWITCH_NOTE = (
 )
 SPEED_NOTE = (
     "Timed on two cores, with the models loaded. The paper's runs are timed without their SVMs, "
-    "and every search is among 500 claims."
+    "and every search is among 500 claims. The desk is timed without its verifier, and ranks "
+    "here with ten of its twelve layers, so it is slower in use."
 )
 
 
