@@ -13,9 +13,7 @@ def test_a_claim_shows_what_its_match_means_and_the_rest_of_its_story(page, url,
     number = saved(team, [RUMOUR, DENIAL, VARIANT])
     try:
         page.set_viewport_size({"width": 1280, "height": 720})
-        page.goto(f"{url}/?batch={number}")
-        page.get_by_role("radio", name="Claims").click()
-        page.get_by_role("radio", name="Possible match").click()
+        page.goto(f"{url}/?batch={number}&view=Claims&status=possible")
         expect(page.locator(".cd-meaning")).to_have_text("Differs: nine, not three")
         page.get_by_text("Same story: 2 other claims").click()
         expect(page.locator(".cd-relative").first).to_contain_text("Differs in a detail")
