@@ -37,9 +37,13 @@ def register(commands: options.Commands) -> None:
 
     report = commands.add_parser("report", help="count what the desk did in a period")
     report.add_argument(
-        "--from", dest="first", type=_day, metavar="DAY", help="default: a week before the end"
+        "--from",
+        dest="first",
+        type=options.day,
+        metavar="DAY",
+        help="default: a week before the end",
     )
-    report.add_argument("--to", dest="last", type=_day, metavar="DAY", help="default: today")
+    report.add_argument("--to", dest="last", type=options.day, metavar="DAY", help="default: today")
     report.add_argument("--html", action="store_true", help="write a page, as -o FILE.html does")
     options.add_output_options(report)
     report.set_defaults(run=_report)
@@ -47,13 +51,6 @@ def register(commands: options.Commands) -> None:
     history = commands.add_parser("history", help="write every step that analysts ever took")
     options.add_output_options(history)
     history.set_defaults(run=_history)
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(f"must be a day like 2026-03-31, not {text}") from error
 
 
 def _checks(arguments: argparse.Namespace) -> None:

@@ -1,7 +1,6 @@
 """`library search`."""
 
 import argparse
-from datetime import date
 
 from claimdesk.cli import options
 from claimdesk.cli.batches import open_workspace
@@ -26,8 +25,8 @@ def register(actions: options.Commands) -> None:
     filters.add_argument("--publisher", action="append", default=[], metavar="NAME")
     filters.add_argument("--language", action="append", default=[], help="such as en or ar")
     filters.add_argument("--rating", action="append", default=[], choices=RATINGS)
-    filters.add_argument("--since", type=_day, metavar="DATE", help="such as 2024-05-31")
-    filters.add_argument("--until", type=_day, metavar="DATE", help="that day included")
+    filters.add_argument("--since", type=options.day, metavar="DATE", help="such as 2024-05-31")
+    filters.add_argument("--until", type=options.day, metavar="DATE", help="that day included")
     search.add_argument(
         "--page",
         type=options.positive,
@@ -37,13 +36,6 @@ def register(actions: options.Commands) -> None:
     search.add_argument("--per-page", type=options.positive, metavar="N", help="default: 20")
     options.add_output_options(search)
     search.set_defaults(run=_search)
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(f"must be a date like 2024-05-31, not {text}") from error
 
 
 def _search(arguments: argparse.Namespace) -> None:

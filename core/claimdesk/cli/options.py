@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import argparse
+from datetime import date
 from typing import TypeAlias, get_args
 
 from claimdesk.formats.exports.records import EXPORTS
@@ -15,6 +16,13 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text}")
     return int(text)
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"must be a date like 2024-05-31, not {text}") from error
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
