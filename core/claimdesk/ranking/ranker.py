@@ -1,6 +1,6 @@
 """Check-worthiness: the probability that a fact-checking desk would want to look at a post."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -69,11 +69,11 @@ def _layers_by_ranker(
             yield name, rows, reading.layers(encoder, rows)
 
 
-def describe(reading: Reading, only: Sequence[int] | None = None) -> list[Description]:
+def describe(reading: Reading) -> list[Description]:
     """Each post's subject, and the reasons that their heads are sure of."""
     found = [Description()] * len(reading.texts)
     subjects = list(SUBJECTS.values())
-    for name, rows, layers in _layers_by_ranker(reading, only):
+    for name, rows, layers in _layers_by_ranker(reading, None):
         model = shipped_network(ENCODER_OF[name])
         for row, logits in zip(rows, model.logits(layers), strict=True):
             sure = sigmoid(logits[network.REASON_OUTPUTS]) >= model.reason_thresholds
