@@ -29,6 +29,7 @@ def choose_publishers() -> None:
             format_func=lambda choice: labels.get(choice, choice),
             placeholder="Every publisher. Choose some, or type a name or a site",
             accept_new_options=True,
+            key=f"publishers {chosen}",
         )
         saving = st.button("Save the choice", disabled=picked == chosen)
         refreshing = st.button("List its publishers", help="Downloads the feed, and adds nothing.")

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from support import FILES, SAMPLE, dashboard, serving
+from support import FILES, SAMPLE, choose, dashboard, serving, settled
 
 from claimdesk import read_posts
 
@@ -86,7 +86,7 @@ def test_each_page_opens_by_its_url_on_a_server_just_started(
             page.goto(f"{url}/{PATHS.get(name, name.lower())}")
             expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
             expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Triage")
-            page.wait_for_selector("[data-test-script-state=notRunning]")
+            settled(page)
             expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
@@ -127,8 +127,7 @@ def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, 
         upload(page, tmp_path / "odd *name*.csv")
         expect(page.get_by_text("Cannot read odd *name*.csv: no text column")).to_be_visible()
         expect(page.get_by_text("--text-column")).to_have_count(0)
-        page.get_by_role("combobox", name="Text column").click()
-        page.get_by_role("option", name="b", exact=True).click()
+        choose(page, "Text column", "b", exact=True)
         expect(page.get_by_role("button", name="Triage 2 posts")).to_be_visible()
         expect(page.get_by_role("combobox", name="Text column")).to_be_visible()
         page.get_by_role("button", name="Triage 2 posts").click()

@@ -1,6 +1,6 @@
 from desks import DAM, ONION
 from playwright.sync_api import expect
-from support import FILES, dashboard, serving
+from support import FILES, choose, dashboard, serving
 
 from claimdesk import FactCheck
 
@@ -54,8 +54,7 @@ def test_the_feeds_publishers_are_chosen_on_the_page(page, desk, tmp_path):
         page.get_by_role("button", name="List its publishers").click()
         expect(page.get_by_text("publishers are listed")).to_be_visible()
         first = desk.library.feed_publishers()[0]
-        page.get_by_role("combobox", name="Take fact-checks only from").click()
-        page.get_by_role("option", name=first.site).first.click()
+        choose(page, "Take fact-checks only from", first.site)
         page.keyboard.press("Escape")
         page.get_by_role("button", name="Save the choice").click()
         expect(page.get_by_text(f"only from {first.site}.")).to_be_visible()

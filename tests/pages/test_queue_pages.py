@@ -3,6 +3,7 @@ import re
 import pytest
 from analyst import Analyst, separate_claims
 from playwright.sync_api import expect
+from support import choose
 
 from claimdesk import FactCheck, read_posts
 
@@ -176,8 +177,7 @@ def test_the_address_holds_the_filters_and_both_views_download_what_passes(rana,
     team.store.rename(batch, "Flagged")
     rana.sees("Flagged: 8 posts")
     rana.button("Filters").click()
-    page.get_by_role("combobox", name="Decision").click()
-    rana.click("To check", "option")
+    choose(page, "Decision", "To check", exact=True)
     expect(rana.rows).to_have_count(2)
     page.get_by_text("Only flagged as check-worthy").click()
     expect(rana.rows).to_have_count(1)

@@ -6,7 +6,7 @@ from analyst import Analyst, separate_claims
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 from playwright.sync_api import expect
-from support import dashboard, free_port, refusal, serving
+from support import dashboard, free_port, refusal, serving, settled
 
 
 class Provider:
@@ -73,7 +73,7 @@ def test_sign_in_covers_every_page_and_admits_only_the_listed(page, workspace, t
             ):
                 page.goto(f"{url}/{name}")
                 expect(page.get_by_text("Sign in to use it")).to_be_visible()
-                page.wait_for_selector("[data-test-script-state=notRunning]")
+                settled(page)
                 expect(page.get_by_role("heading", level=1)).to_have_text(["Claimdesk"])
             for name, verified, seen in (
                 ("other", True, "may not use this desk"),

@@ -2,7 +2,7 @@ import re
 
 from desks import DAM, FOG, ONION, entry, saved
 from playwright.sync_api import expect
-from support import dashboard
+from support import dashboard, settled
 
 from claimdesk import FactCheck
 
@@ -26,7 +26,7 @@ def test_a_rejection_a_correction_and_a_restore_show_on_an_open_page(page, works
         page.get_by_role("textbox", name="Verdict").fill("True")
         page.keyboard.press("Enter")
         page.wait_for_timeout(300)
-        page.wait_for_selector("[data-test-script-state=notRunning]")
+        settled(page)
         workspace.restore(tmp_path / "desk.zip")
         expect(page.get_by_text("This page now shows what that holds")).to_be_visible()
         page.get_by_role("button", name="Add to the library").click()

@@ -5,6 +5,7 @@ from datetime import date
 from analyst import Analyst, separate_claims
 from desks import FOG
 from playwright.sync_api import expect
+from support import choose
 
 from claimdesk import Post
 
@@ -22,8 +23,7 @@ def test_a_check_is_planned_reworded_finished_corrected_and_reported(new_page, u
     (check,) = team.checks().in_progress("Lena")
     team.checks(team.decisions("Omar")).set_due(check.key, date(2020, 1, 2))
     expect(lena.cursor).to_contain_text("Overdue: 2020-01-02")
-    page.get_by_role("combobox", name=re.compile("Stage")).click()
-    lena.click("Writing", "option")
+    choose(page, re.compile("Stage"), "Writing", exact=True)
     expect(lena.cursor).to_contain_text("Writing")
 
     lena.type("Note", MARKUP)
