@@ -29,6 +29,13 @@ def _column(posts: Sequence[Post], chosen: str | None, usual: Sequence[str]) -> 
     return next(filter(None, (columns.get(plain(name)) for name in wanted)), None)
 
 
+def labels_of(posts: Sequence[Post]) -> dict[int, int]:
+    """By row, for the posts that have a 1 or a 0 in one of the usual columns of labels."""
+    column = _column(posts, None, _LABEL_COLUMNS) or ""
+    cells = {post.row: post.extra.get(column, "").strip().casefold() for post in posts}
+    return {row: _LABELS[cell] for row, cell in cells.items() if cell in _LABELS}
+
+
 def _ranking(
     desk: Desk, posts: Sequence[Post], column: str, progress: Progress
 ) -> Iterator[Figure]:

@@ -27,8 +27,8 @@ def _test_pairs(language: str) -> list[Pair]:
     return [pair for pair in pairs if is_right_to_left(pair.claim) == (language == "ar")]
 
 
-def unplanted_matches(language: str, desk: Desk, progress: Progress) -> dict[str, list[Match]]:
-    """Real test posts that were not chosen for having a fact-check, each with its matches."""
+def unplanted_posts(language: str) -> list[str]:
+    """Real test posts that were not chosen for having a fact-check."""
     posts = (p for p in graded_posts("test") if p.language == language)
     texts = [post.text for post in posts if "retrieval" not in post.source]
     texts += [pair.text for pair in _test_pairs(language)]
@@ -36,7 +36,11 @@ def unplanted_matches(language: str, desk: Desk, progress: Progress) -> dict[str
         texts += [post for post, _ in checkthat.normalised_2025("ara", "dev")]
     else:
         texts += social.x_claim("test")
-    distinct = list({digest(text): text for text in texts}.values())
+    return list({digest(text): text for text in texts}.values())
+
+
+def unplanted_matches(language: str, desk: Desk, progress: Progress) -> dict[str, list[Match]]:
+    distinct = unplanted_posts(language)
     library = checkthat.arabic_pool() if language == "ar" else checkthat.claims_2021()
     trial = Trial(desk, (Query("", text, frozenset()) for text in distinct), progress)
     return dict(zip(distinct, trial.against(entries_of(library)), strict=True))

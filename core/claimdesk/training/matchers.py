@@ -110,15 +110,26 @@ def _candidates(
     return _Candidates(np.dstack([pooled, closeness(gaps)]), np.array(right))
 
 
+def _with_and_without_bylines(queries: Sequence[Query]) -> list[Query]:
+    """A desk's own posts end in no byline, so each tweet is also used without its own."""
+    return [
+        q for query in queries for q in (query, replace(query, text=without_byline(query.text)))
+    ]
+
+
+def english_weights(encoder: Encoder, fusion: Fusion, kept: Sequence[slice]) -> list[Floats]:
+    """For ablations: the search's weights and bias, fitted on only some of its three signals."""
+    both = _with_and_without_bylines(training_queries())
+    candidates = _candidates(both, checkthat.claims_2021(), encoder, fusion)
+    return [candidates.only(signals).calibrated() for signals in kept]
+
+
 def train_matcher(key: str, progress: Progress = silent) -> None:
     encoder, queries = Encoder(SPECS[key]), training_queries()
     claims = checkthat.claims_2021() + (checkthat.arabic_pool() if key != ENGLISH.key else [])
     documents = [document(check) for check, _ in entries_of(claims)]
     fusion = _whitening(indexed(encoder, documents, progress).vectors)
-    # A desk's own posts end in no byline, so each tweet is also used without its own.
-    both = [
-        q for query in queries for q in (query, replace(query, text=without_byline(query.text)))
-    ]
+    both = _with_and_without_bylines(queries)
     english = own = _candidates(both, checkthat.claims_2021(), encoder, fusion)
     if key != ENGLISH.key:
         arabic = [query for query in trainable(checkthat.arabic_queries("train")) if query.answers]
