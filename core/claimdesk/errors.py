@@ -17,6 +17,10 @@ class DownloadError(ClaimdeskError):
     """A data set or a reply could not be fetched."""
 
 
+class InstallError(ClaimdeskError):
+    """Libraries could not be installed."""
+
+
 class StoreError(ClaimdeskError):
     """The user's stored data cannot be read or written."""
 

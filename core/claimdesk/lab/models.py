@@ -1,7 +1,6 @@
 """The paper's pretrained models, and what stands in for one that cannot be had."""
 
 import hashlib
-import importlib.util
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +9,14 @@ from pathlib import Path
 from claimdesk import locations
 from claimdesk.errors import ModelError
 from claimdesk.files.atomic import replacing
+from claimdesk.installing.extras import LAB
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def require_lab() -> None:
-    """The lab's libraries are an extra, which `make install` includes and a bare wheel does not."""
-    needed = ("ekphrasis", "gensim", "sentence_transformers", "spacy", "stanza", "wordsegment")
-    if missing := [name for name in needed if not importlib.util.find_spec(name)]:
-        raise ModelError(
-            f'This needs {", ".join(missing)}. In the checkout, run: pip install ".[lab]"'
-        )
+    """Refuse with ModelError unless the lab's libraries, which are an extra, are installed."""
+    LAB.require()
 
 
 def lab_cache(*parts: str) -> Path:

@@ -14,6 +14,7 @@ from claimdesk.arrays import Floats, Ints, squared_distances
 from claimdesk.encoders.devices import cores
 from claimdesk.errors import ModelError
 from claimdesk.evaluation.metrics import average_precision
+from claimdesk.installing.extras import THUNDERSVM
 from claimdesk.progress import Progress, silent
 
 
@@ -71,9 +72,8 @@ def thunder(train: Floats, labels: Ints, dev: Floats) -> Decide:
     try:
         from thundersvm import SVC as ThunderSVC
     except (ImportError, OSError) as error:
-        raise ModelError(
-            'ThunderSVM is an extra. In the checkout, run: pip install ".[thundersvm]"'
-        ) from error
+        THUNDERSVM.require()
+        raise ModelError(f"ThunderSVM does not load ({error}). Use another solver.") from error
     # Its decision values are positive for whichever label it meets first.
     sign = 1 if labels[0] == 1 else -1
 

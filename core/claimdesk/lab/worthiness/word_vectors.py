@@ -16,6 +16,7 @@ from claimdesk.datasets import checkthat
 from claimdesk.datasets.holdout import apart_from, trainable
 from claimdesk.errors import DownloadError, ModelError
 from claimdesk.files.atomic import replacing
+from claimdesk.installing.extras import LAB
 from claimdesk.lab.models import Choice, digest, lab_cache
 from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Parse
@@ -165,6 +166,7 @@ def _saved(name: str, make: Callable[[int], Any], dimensions: int) -> Any:
 @lru_cache(maxsize=3)
 def load_vectors(name: str) -> Any:
     """gensim's KeyedVectors for a file, a stand-in, AraVec, or any name that gensim knows."""
+    LAB.require("gensim")
     if Path(name).expanduser().is_file():
         return from_file(Path(name).expanduser())
     makers = {

@@ -1,0 +1,42 @@
+"""Installing the lab's libraries when a page first needs them. The desk works meanwhile."""
+
+import streamlit as st
+
+from claimdesk.installing.errands import Errand
+from claimdesk.installing.extras import LAB, own_environment
+from pages.parts.errands import show_errand
+from pages.parts.frame import literal
+
+_INSTALLING = Errand(LAB.install)
+
+
+def lab_libraries_are_ready(place: str = "") -> bool:
+    """If not, it shows their progress, or why they failed and a retry.
+
+    A page that asks twice gives each `place` its own name.
+    """
+    if obstacle := LAB.obstacle():
+        st.info(literal(obstacle))
+        return False
+    if not _INSTALLING.step:
+        if not LAB.lacking():
+            return True
+        # An environment that the user made is not changed unasked.
+        if own_environment() and not _INSTALLING.failure:
+            _INSTALLING.start()
+    if _INSTALLING.step:
+        st.info(
+            "Installing the lab's libraries, which takes some minutes and is done once. This part "
+            "opens when they are ready, and the desk works meanwhile.",
+            icon=":material/downloading:",
+        )
+    elif not _INSTALLING.failure:
+        st.info("This part needs the lab's libraries, which take 1.5 GB of disk.")
+        st.button(
+            "Install the lab's libraries",
+            key=f"install lab {place}",
+            icon=":material/cloud_download:",
+            on_click=_INSTALLING.start,
+        )
+    show_errand(_INSTALLING, "lab_libraries", place)
+    return False
