@@ -1,36 +1,9 @@
-PYTHON ?= python3
-BIN := .venv/bin
+# Each target is `python run.py TARGET`, which also works where there is no Make.
 
-ifneq ($(wildcard ../shared/datasets),)
-export CLAIMDESK_DATASETS ?= $(abspath ../shared/datasets)
-endif
+# Once there is an environment, its Python need not be named again.
+PYTHON ?= $(shell .venv/bin/python -ISc 'import tomllib' 2>/dev/null && echo .venv/bin/python || echo python3)
 
-.PHONY: run test install lint check-package
+.PHONY: run test install lint check-package check-wheels
 
-run: install
-	@$(BIN)/claimdesk setup
-	@$(BIN)/claimdesk app --add-public $(ARGS)
-
-test: install
-	@$(BIN)/claimdesk setup
-	@$(BIN)/python scripts/prepare_tests.py
-	$(BIN)/python -m pytest $(ARGS)
-
-lint: install
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
-	npx --yes @biomejs/biome@2.6.11 ci
-
-check-package: install
-	$(BIN)/python scripts/check_package.py $(ARGS)
-
-install: .venv/installed
-
-.venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Claimdesk needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
-	@touch $@
+run test install lint check-package check-wheels:
+	@$(PYTHON) run.py $@ $(ARGS)

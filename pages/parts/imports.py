@@ -1,16 +1,20 @@
-"""The state of the library's background imports."""
+"""The state of what the desk fetches in the background: its models, and fact-checks."""
 
 from functools import partial
 
 import streamlit as st
 
+from claimdesk.desk.fetching import model_errand
 from claimdesk.desk.shared import shared_imports
+from pages.parts.errands import show_errand
 from pages.parts.frame import floating_card, literal, progress_text
 from pages.parts.live import repeat
 
 
 def show_imports(failures: bool = True) -> None:
     imports = shared_imports()
+    if failures or model_errand().step:
+        show_errand(model_errand(), "models")
     if imports.running:
         repeat(partial(_progress, len(imports.running)))
     for name, problem in imports.failed.copy().items() if failures else ():

@@ -5,6 +5,7 @@ from desks import read_only
 from support import SAMPLE, claimdesk, records, serving
 
 from claimdesk import FactCheck, locations
+from claimdesk.installing.extras import command
 from claimdesk.store.health import has_wal_reset_bug
 
 
@@ -25,7 +26,7 @@ def test_doctor_finds_a_damaged_encoder_and_store_and_its_fix_works(desk, tmp_pa
         file.seek(100_000)
         file.write(b"changed")
     desk.library.path.write_bytes(b"not a database" * 100)
-    expected = {"Encoder: english": "claimdesk setup", "Stored data": "claimdesk restore FILE"}
+    expected = {"Encoder: english": command("setup"), "Stored data": command("restore FILE")}
     assert findings(env) == (1, expected)
 
     assert "its files were damaged" in claimdesk("setup", env=env).stderr

@@ -49,6 +49,9 @@ def register(commands: options.Commands) -> None:
             "add checkthat2020 and datacommons2019 in the background, unless they were added before"
         ),
     )
+    app.add_argument(
+        "--fetch-models", action="store_true", help="fetch missing models now, in the background"
+    )
     app.add_argument("--host", default=_LOOPBACK, help="the address to listen on")
     who = app.add_mutually_exclusive_group()
     who.add_argument("--sign-in", type=Path, metavar="FILE", help="OIDC settings and allowed users")
@@ -95,6 +98,10 @@ def _app(arguments: argparse.Namespace) -> None:
     from claimdesk.desk.shared import shared_imports, shared_workspace
 
     shared_workspace().resume_all()
+    if arguments.fetch_models:
+        from claimdesk.desk.fetching import fetch_missing_models
+
+        fetch_missing_models()
     if arguments.add_public:
         shared_imports().start_first_run()
     flags += [f"--{name}={str(value).lower()}" for name, value in settings.items()]

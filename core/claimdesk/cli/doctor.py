@@ -1,6 +1,7 @@
 """What is installed, what is missing, and the command that fixes it. It downloads nothing."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import metadata
@@ -8,14 +9,16 @@ from typing import Literal
 
 from claimdesk import locations
 from claimdesk.errors import ClaimdeskError
+from claimdesk.installing.extras import EXTRAS, LAB, Extra, command, desk_lacks, own_environment
 from claimdesk.plurals import plural
 
 State = Literal["ok", "optional", "warning", "missing"]
 _REINSTALL = "pip install --force-reinstall ."
+_SET = "set" if sys.platform == "win32" else "export"
 _FOR_TROUBLE = {
-    "damaged": ("Stored data", "claimdesk restore FILE"),
-    "full": ("Disk space", "claimdesk batches delete ID"),
-    "read-only": ("Permissions", "export CLAIMDESK_HOME=FOLDER"),
+    "damaged": ("Stored data", command("restore FILE")),
+    "full": ("Disk space", command("batches delete ID")),
+    "read-only": ("Permissions", f"{_SET} CLAIMDESK_HOME=FOLDER"),
 }
 
 
@@ -32,27 +35,22 @@ def _finding(part: str, ok: object, detail: str, fix: str, otherwise: State = "m
     return Finding(part, "ok", detail) if ok else Finding(part, otherwise, detail, fix)
 
 
-def _installed(name: str) -> bool:
-    return any(True for _ in metadata.distributions(name=name))
+def _libraries() -> Finding:
+    absent = desk_lacks()
+    detail = f"lacks {', '.join(absent)}" if absent else "its libraries are installed"
+    fix = command("setup") if own_environment() else "pip install ."
+    return _finding(f"Claimdesk {metadata.version('claimdesk')}", not absent, detail, fix)
 
 
-def _libraries(extra: str | None = None) -> Finding:
-    from packaging.requirements import Requirement
-
-    wanted = map(Requirement, metadata.requires("claimdesk") or ())
-    names = [
-        each.name
-        for each in wanted
-        if (each.marker and each.marker.evaluate({"extra": extra}) if extra else not each.marker)
-    ]
-    absent = [name for name in names if not (_installed(name) or _installed(f"{name}-gpu"))]
-    return _finding(
-        f"Extra: {extra}" if extra else f"Claimdesk {metadata.version('claimdesk')}",
-        not absent,
-        f"lacks {', '.join(absent)}" if absent else "its libraries are installed",
-        f'pip install ".[{extra}]"' if extra else "pip install .",
-        "optional" if extra else "missing",
-    )
+def _extra(extra: Extra) -> Finding:
+    part = f"Extra: {extra.name}"
+    if extra.obstacle():
+        return Finding(part, "optional", "is not made for this computer")
+    if absent := extra.lacking():
+        return Finding(part, "optional", f"lacks {', '.join(absent)}", extra.fix)
+    if never := extra.unavailable():
+        return Finding(part, "ok", f"installed, but {', '.join(never)} is not made for this Python")
+    return Finding(part, "ok", "its libraries are installed")
 
 
 def _folders() -> Iterator[Finding]:
@@ -60,7 +58,7 @@ def _folders() -> Iterator[Finding]:
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
         usable = nearest.is_dir() and os.access(nearest, os.W_OK)
         detail = f"{folder}{'' if usable else ' is read-only, or not a folder'}"
-        yield _finding(setting.capitalize(), usable, detail, f"export CLAIMDESK_{setting}=FOLDER")
+        yield _finding(setting.capitalize(), usable, detail, f"{_SET} CLAIMDESK_{setting}=FOLDER")
 
 
 def _shipped() -> Iterator[Finding]:
@@ -85,10 +83,11 @@ def _encoders() -> Iterator[Finding]:
         intact = model.compiled().is_intact()
         problem = "is damaged" if model.compiled().exists() else "is not compiled"
         detail = f"{model.spec.model.source} {'is ready' if intact else problem}"
-        yield _finding(part, intact, detail, "claimdesk setup")
+        yield _finding(part, intact, detail, command("setup"))
     graph = desk.encoders["english"].compiled().graph
     used = wants_gpu() and graph.is_file() and gpu_session(graph) is not None
-    fix = "pip uninstall onnxruntime && pip install 'onnxruntime-gpu[cuda,cudnn]'"
+    pip = f"{sys.executable} -m pip" if own_environment() else "pip"
+    fix = f'{pip} uninstall onnxruntime && {pip} install "onnxruntime-gpu[cuda,cudnn]"'
     yield _finding("NVIDIA GPU", used, "in use" if used else "not in use", fix, "optional")
 
 
@@ -105,7 +104,7 @@ def _stores() -> Iterator[Finding]:
     checks = len(library) if library.path.exists() else 0
     batches = len(store.batches()) if store.database.path.exists() else 0
     yield Finding("Saved batches", "ok", f"{batches:,}")
-    fix = "claimdesk library add checkthat2020"
+    fix = command("library add checkthat2020")
     yield _finding("Library", checks, plural(checks, "fact-check"), fix, "optional")
 
 
@@ -117,7 +116,7 @@ def _sqlite() -> Iterator[Finding]:
             f"{sqlite_version()} has the WAL-reset bug, which can, rarely, damage a busy desk. "
             "Use a Python with 3.51.3 or later, 3.50.7 or 3.44.6, and keep backups."
         )
-        yield Finding("SQLite", "warning", detail, "claimdesk backup FILE")
+        yield Finding("SQLite", "warning", detail, command("backup FILE"))
     else:
         yield Finding("SQLite", "ok", sqlite_version())
 
@@ -131,16 +130,23 @@ def _tesseract() -> Iterator[Finding]:
 
 
 def _lab() -> Iterator[Finding]:
-    yield from map(_libraries, ("cluster", "thundersvm"))
-    yield (libraries := _libraries("lab"))
-    if libraries.state == "ok":
+    yield from map(_extra, EXTRAS.values())
+    if not (LAB.obstacle() or LAB.lacking()):
         from claimdesk.lab.text.parsers import has_parser
         from claimdesk.lab.trained import has_paper_model
 
         for part, there, fix in (
-            ("English parser", has_parser("en"), "python -m spacy download en_core_web_sm"),
-            ("Arabic parser", has_parser("ar"), "claimdesk experiments --train 4/Run-1"),
-            ("Paper's encoder", has_paper_model("en"), "echo hi | claimdesk rank - --model Run-1"),
+            (
+                "English parser",
+                has_parser("en"),
+                f"{sys.executable} -m spacy download en_core_web_sm",
+            ),
+            ("Arabic parser", has_parser("ar"), command("experiments --train 4/Run-1")),
+            (
+                "Paper's encoder",
+                has_paper_model("en"),
+                f"echo hi | {command('rank - --model Run-1')}",
+            ),
         ):
             yield _finding(part, there, "here" if there else "not fetched", fix, "optional")
 

@@ -14,6 +14,14 @@ _WIDTHS = {"part": 22, "state": 8, "detail": 0}
 
 def register(commands: options.Commands) -> None:
     setup = commands.add_parser("setup", help="download and compile the models now")
+    setup.add_argument(
+        "--with",
+        dest="extras",
+        action="append",
+        default=[],
+        choices=("lab", "cluster", "thundersvm"),
+        help="also install the libraries of this extra",
+    )
     setup.set_defaults(run=_setup)
     doctor = commands.add_parser("doctor", help="say what is missing, and how to fix it")
     options.add_output_options(doctor)
@@ -28,6 +36,15 @@ def _setup(arguments: argparse.Namespace) -> None:
     except StoreError as error:
         say(f"Warning: {error}")
     say("The models are ready.")
+    _add_extras(arguments.extras, progress)
+
+
+def _add_extras(names: list[str], progress: ProgressLine) -> None:
+    from claimdesk.installing.extras import EXTRAS
+
+    for extra in map(EXTRAS.__getitem__, names):
+        extra.install(progress)
+        say(f"Installed {extra.what}.")
 
 
 def _doctor(arguments: argparse.Namespace) -> None:

@@ -43,13 +43,14 @@ class Compiled:
 
     def is_intact(self) -> bool:
         """A file with a few bytes changed would still load, and give wrong vectors."""
-        try:
-            return all(
-                _checksum(path) == _checksum_file(path).read_bytes()
-                for path in (self.tokenizer, self.words, self.graph)
-            )
-        except OSError:
-            return False
+        return all(map(_is_intact, (self.tokenizer, self.words, self.graph)))
+
+
+def _is_intact(path: Path) -> bool:
+    try:
+        return _checksum(path) == _checksum_file(path).read_bytes()
+    except OSError:
+        return False
 
 
 def _checksum_file(path: Path) -> Path:
@@ -94,6 +95,17 @@ def compile_model(
     model: Pretrained, width: int, target: Compiled, tuning: str | None = None, kind: str = "bert"
 ) -> None:
     """`tuning` names our difference in `artifacts/models`. `kind` is the model's architecture."""
+    from filelock import FileLock
+
+    target.folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.folder / "compiling.lock"):
+        if not target.is_intact():
+            _compile(model, width, target, tuning, kind)
+
+
+def _compile(
+    model: Pretrained, width: int, target: Compiled, tuning: str | None, kind: str
+) -> None:
     from safetensors import SafetensorError
 
     from claimdesk.encoders.graph import build_graph
@@ -119,10 +131,13 @@ def compile_model(
     if tuning:
         weights = tuned(weights, tuning)
     build = {"bert": build_graph, "deberta-v2": build_pair_graph}[kind]
-    with _writing(target.tokenizer) as scratch:
-        shutil.copyfile(source / "tokenizer.json", scratch)
+    if not _is_intact(target.tokenizer):
+        with _writing(target.tokenizer) as scratch:
+            shutil.copyfile(source / "tokenizer.json", scratch)
     # Kept outside the graph and memory-mapped: most of a multilingual table is never read.
-    with _writing(target.words) as scratch:
-        np.save(scratch, weights["embeddings.word_embeddings.weight"].astype(np.float16))
+    # Every graph of the model shares it, and Windows refuses to replace a file that is mapped.
+    if not _is_intact(target.words):
+        with _writing(target.words) as scratch:
+            np.save(scratch, weights["embeddings.word_embeddings.weight"].astype(np.float16))
     with _writing(target.graph) as scratch:
         scratch.write_bytes(build(weights, config, target.depth, target.int8))

@@ -97,6 +97,7 @@ class CompiledModel:
         if not files.is_intact():
             why = "its files were damaged" if files.exists() else "first use only"
             task = f"Preparing {self.spec.model.source} ({why})"
+            self.spec.model.folder(progress)
             progress(task, 0, 1)
             compile_model(self.spec.model, self.spec.width, files, self.spec.tuning, self.spec.kind)
             progress(task, 1, 1)

@@ -1,13 +1,23 @@
 """Pretrained models, from the Hugging Face Hub or from a folder that the user names."""
 
+import io
 import os
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from claimdesk.errors import ModelError
+from claimdesk.installing.errands import Errand
+from claimdesk.progress import Progress, silent
 
 _NEEDED = ("config.json", "tokenizer.json", "model.safetensors")
 _OPTIONAL = ("tokenizer_config.json", "special_tokens_map.json")
+_MEGABYTE = 1_000_000
+
+# Where Windows allows no links, the Hub's client copies the files, which serves as well.
+os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")
 
 
 @dataclass(frozen=True)
@@ -50,21 +60,35 @@ class Pretrained:
             raise ModelError(f"{folder} lacks {', '.join(missing)}. Copy them from {self.name}.")
         return folder
 
-    def folder(self) -> Path:
+    def folder(self, progress: Progress = silent) -> Path:
         """The model's files, downloaded the first time."""
         if local := self.local_folder():
             return local
-        from huggingface_hub import snapshot_download
-
-        try:
-            snapshot_download(
-                self.source, revision=self.revision, allow_patterns=[*_NEEDED, *_OPTIONAL]
-            )
-        except Exception as error:  # The client raises its own types and its HTTP library's.
-            raise self._unavailable(error) from error
+        download = _shared_download(self, self.source)
+        download.start()
+        if failure := download.wait(progress):
+            raise ModelError(failure)
         if local := self.local_folder():
             return local
         raise self._unavailable(FileNotFoundError("some of its files did not arrive"))
+
+    def _download(self, progress: Progress) -> None:
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import RemoteEntryNotFoundError
+
+        task = f"Downloading {self.source}"
+        progress(task, 0, 0)
+        bar = _reporting_bar(f"{task}, in MB", progress)
+        fetch = partial(hf_hub_download, self.source, revision=self.revision, tqdm_class=bar)
+        try:
+            # The needed ones come last, so that a model which has them is whole.
+            for name in _OPTIONAL:
+                with suppress(RemoteEntryNotFoundError):
+                    fetch(name)
+            for name in _NEEDED:
+                fetch(name)
+        except Exception as error:  # The client raises its own types and its HTTP library's.
+            raise self._unavailable(error) from error
 
     def _unavailable(self, error: BaseException) -> ModelError:
         cause = str(error.__cause__ or error).strip().partition("\n")[0][:160]
@@ -73,3 +97,25 @@ class Pretrained:
             f"Check the connection and try again, or set {self.setting} to a folder "
             f"with its {', '.join(_NEEDED)}."
         )
+
+
+@cache
+def _shared_download(model: Pretrained, source: str) -> Errand:
+    """One for each source, so that all who wait for it see its progress."""
+    return Errand(model._download)
+
+
+def _reporting_bar(task: str, progress: Progress) -> Any:
+    """The Hub's client reports only to a progress bar, and this one passes that on."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            unseen = {"disable": False, "file": io.StringIO()}
+            super().__init__(*arguments, **options | unseen)  # type: ignore[no-untyped-call]
+
+        def display(self, *arguments: Any, **options: Any) -> None:
+            if (self.total or 0) >= 2 * _MEGABYTE:
+                progress(task, int(self.n // _MEGABYTE), int(self.total // _MEGABYTE))
+
+    return Bar

@@ -8,9 +8,11 @@ import sys
 import tomllib
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from claimdesk.console import say
 from claimdesk.errors import InstallError
 from claimdesk.installing.damage import damaged_file
 from claimdesk.installing.pip import Pip
@@ -70,8 +72,10 @@ class Environment:
                 return
             kept, fault = self._current_parts(), self._fault()
             if not fault:
+                say("Bringing .venv up to date.")
                 self._fill(parts)
-                fault = self.import_error()
+                if error := self.import_error():
+                    fault = f"its libraries do not load ({error})"
             if fault:
                 kept = set()
                 self._make_again(parts, fault)
@@ -81,10 +85,12 @@ class Environment:
 
     def notice_damage(self) -> str | None:
         """Look at every installed file. Returns one that is damaged, and `ensure` then mends it."""
-        with turn(self.folder, self._progress):
+        # In a folder that is read-only, nothing could be mended.
+        with suppress(OSError), turn(self.folder, silent):
             if damaged := damaged_file(self.site):
                 self.distrust()
-        return damaged
+                return damaged
+        return None
 
     def distrust(self) -> None:
         """Have the next `ensure` look closely."""
@@ -157,7 +163,12 @@ class Environment:
 
     def _make_again(self, parts: Sequence[str], fault: str) -> None:
         existed = os.path.lexists(self.folder)
-        self._progress(f"Making .venv again, as {fault}" if existed else "Making .venv", 0, 1)
+        if existed:
+            say(f"Making .venv again, as {fault}.")
+        else:
+            say(
+                f"Installing Claimdesk in {self.folder}. This is done once, and takes some minutes."
+            )
         # Asked now, as this process may itself be running in the folder that is set aside.
         python = Path(getattr(sys, "_base_executable", sys.executable))
         _remove(self._set_aside)

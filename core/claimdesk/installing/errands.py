@@ -1,10 +1,13 @@
 """Fetching something large while the dashboard is in use."""
 
 import threading
+import time
 from collections.abc import Callable
 
 from claimdesk.errors import ClaimdeskError
 from claimdesk.progress import Progress
+
+_LOOK_SECONDS = 0.2
 
 
 class Errand:
@@ -23,6 +26,13 @@ class Errand:
             if self.step is None:
                 self.step, self.failure = ("Starting", 0, 0), None
                 threading.Thread(target=self._run, daemon=True).start()
+
+    def wait(self, progress: Progress) -> str | None:
+        """Pass its progress on, in the caller's thread. Returns why it failed, if it did."""
+        while step := self.step:
+            progress(*step)
+            time.sleep(_LOOK_SECONDS)
+        return self.failure
 
     def _report(self, task: str, done: int, total: int) -> None:
         self.step = task, done, total

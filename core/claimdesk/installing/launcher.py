@@ -5,11 +5,11 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from claimdesk.console import ProgressLine, draw, say
 from claimdesk.errors import InstallError
 from claimdesk.installing.environment import DESK, Environment
 
@@ -20,54 +20,23 @@ python run.py app --help     list the dashboard's options
 python run.py commands       list the commands
 
 For developers. These install every extra:
-python run.py install | test [PYTEST OPTIONS] | lint | check-package [OPTIONS]"""
+python run.py install | test [PYTEST OPTIONS] | lint
+python run.py check-wheels | check-package [OPTIONS]"""
 
 _EVERYTHING = (DESK, "lab", "cluster", "thundersvm", "dev")
 _BIOME = "@biomejs/biome@2.6.11"
 _REFUSED, _INTERRUPTED = 2, 130
 # By then the first page is up, and looking at every installed file slows nothing.
 _SETTLED_SECONDS = 20
-_LOG_SECONDS = 15
 
 Command = Sequence[str | Path]
-
-
-class Terminal:
-    """Progress on one line, drawn with no escape codes, which older Windows consoles print."""
-
-    def __init__(self) -> None:
-        self._width = 0
-        self._logged = time.monotonic()
-
-    def __call__(self, task: str, done: int, total: int) -> None:
-        line = f"{task}: {done} of {total}" if total > 1 else task
-        if (done, total) == (0, 1):
-            self.say(line)
-        elif sys.stderr.isatty():
-            self._draw(line[: shutil.get_terminal_size().columns - 1])
-        elif time.monotonic() - self._logged > _LOG_SECONDS:
-            self.say(line)
-
-    def say(self, message: str) -> None:
-        self.clear()
-        self._logged = time.monotonic()
-        print(message, file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._width:
-            self._draw("")
-
-    def _draw(self, line: str) -> None:
-        print(line.ljust(self._width), end="\r", file=sys.stderr, flush=True)
-        self._width = len(line)
 
 
 class Launcher:
     """Each task takes the rest of the command line, and returns the exit code."""
 
-    def __init__(self, environment: Environment, terminal: Terminal) -> None:
+    def __init__(self, environment: Environment) -> None:
         self._environment = environment
-        self._terminal = terminal
         self._python = environment.program("python")
         self._claimdesk: Command = [self._python, "-P", "-m", "claimdesk"]
 
@@ -79,7 +48,7 @@ class Launcher:
         return code
 
     def run(self, arguments: Sequence[str]) -> int:
-        return self.command(["app", "--add-public", *arguments])
+        return self.command(["app", "--add-public", "--fetch-models", *arguments])
 
     def install(self, arguments: Sequence[str]) -> int:
         return self._develop()
@@ -105,13 +74,16 @@ class Launcher:
     def check_package(self, arguments: Sequence[str]) -> int:
         return self._develop([self._python, "scripts/check_package.py", *arguments])
 
+    def check_wheels(self, arguments: Sequence[str]) -> int:
+        return self._develop([self._python, "scripts/check_wheels.py", *arguments])
+
     def _develop(self, *commands: Command) -> int:
         """Install everything, and run the commands in the checkout until one fails."""
         if self._environment.has(_EVERYTHING):
             self._environment.notice_damage()
         self._environment.ensure(_EVERYTHING)
         for command in commands:
-            with self._started(command, self._environment.checkout) as process:
+            with _started(command, self._environment.checkout) as process:
                 if code := process.wait():
                     return code
         return 0
@@ -119,19 +91,20 @@ class Launcher:
     def _watched(self, arguments: Sequence[str]) -> tuple[int, bool]:
         """The exit code, and whether the environment turned out to be damaged."""
         self._ensure_desk()
-        try:
-            with self._started([*self._claimdesk, *arguments]) as process:
-                with suppress(subprocess.TimeoutExpired):
-                    if process.wait(_SETTLED_SECONDS) != 1:
-                        return process.returncode, False
-                damaged = self._environment.notice_damage()
-                if damaged and process.poll() is None:
-                    self._terminal.say(f"{damaged} is damaged. Start Claimdesk again to mend it.")
-                return process.wait(), bool(damaged)
-        except OSError:
-            # The environment's Python is there, but the system cannot run it.
-            self._environment.distrust()
-            return 1, True
+        with ExitStack() as stack:
+            try:
+                process = stack.enter_context(_started([*self._claimdesk, *arguments]))
+            except OSError:
+                # The environment's Python is there, but the system cannot run it.
+                self._environment.distrust()
+                return 1, True
+            with suppress(subprocess.TimeoutExpired):
+                if process.wait(_SETTLED_SECONDS) != 1:
+                    return process.returncode, False
+            damaged = self._environment.notice_damage()
+            if damaged and process.poll() is None:
+                say(f"{damaged} is damaged. Start Claimdesk again to mend it.")
+            return process.wait(), bool(damaged)
 
     def _ensure_desk(self) -> None:
         try:
@@ -139,26 +112,25 @@ class Launcher:
         except InstallError as error:
             if self._environment.import_error():
                 raise
-            self._terminal.say(f"Warning: {error} Going on with what is installed.")
+            say(f"Warning: {error} Going on with what is installed.")
 
-    @contextmanager
-    def _started(
-        self, command: Command, folder: Path | None = None
-    ) -> Iterator["subprocess.Popen[bytes]"]:
-        """A process that stops when this one is told to."""
-        self._terminal.clear()
-        with subprocess.Popen(command, cwd=folder) as process:
-            earlier = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
-            try:
-                yield process
-            except KeyboardInterrupt:
-                # A terminal's Ctrl+C reaches it too, and it has its own way to end.
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(5)
-                raise
-            finally:
-                process.terminate()
-                signal.signal(signal.SIGTERM, earlier)
+
+@contextmanager
+def _started(command: Command, folder: Path | None = None) -> Iterator["subprocess.Popen[bytes]"]:
+    """A process that stops when this one is told to."""
+    draw()
+    with subprocess.Popen(command, cwd=folder) as process:
+        earlier = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        try:
+            yield process
+        except KeyboardInterrupt:
+            # A terminal's Ctrl+C reaches it too, and it has its own way to end.
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(5)
+            raise
+        finally:
+            process.terminate()
+            signal.signal(signal.SIGTERM, earlier)
 
 
 def main(checkout: Path, arguments: Sequence[str]) -> int:
@@ -168,14 +140,14 @@ def main(checkout: Path, arguments: Sequence[str]) -> int:
         print(USAGE)
         return 0
     _set_defaults(checkout)
-    terminal = Terminal()
-    launcher = Launcher(Environment(checkout, terminal), terminal)
+    launcher = Launcher(Environment(checkout, ProgressLine()))
     tasks: dict[str, Callable[[Sequence[str]], int]] = {
         "run": launcher.run,
         "install": launcher.install,
         "test": launcher.test,
         "lint": launcher.lint,
         "check-package": launcher.check_package,
+        "check-wheels": launcher.check_wheels,
         "commands": lambda _: launcher.command(["--help"]),
     }
     try:
@@ -185,12 +157,12 @@ def main(checkout: Path, arguments: Sequence[str]) -> int:
             return launcher.run(arguments)
         return launcher.command(arguments)
     except (InstallError, OSError) as error:
-        terminal.say(f"claimdesk: {error}")
+        say(f"claimdesk: {error}")
         return _REFUSED
     except KeyboardInterrupt:
         return _INTERRUPTED
     finally:
-        terminal.clear()
+        draw()
 
 
 def _set_defaults(checkout: Path) -> None:

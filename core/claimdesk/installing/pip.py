@@ -22,16 +22,20 @@ _LOOK_SECONDS = 0.2
 # What pip says, and what to do about it. The first that fits is taken.
 _ADVICE = {
     r"No space left|not enough space": "The disk is full. Free 4 GB and try again.",
-    r"Long Path|too long": r"The folder's path is too long. Move it, say to C:\claimdesk.",
+    r"Long Path|too long": "The folder's path is too long. Move it to a shorter one.",
     r"Permission denied|Access is denied|WinError (?:5|32)\b": (
         "A file is read-only or in use. Close any other Claimdesk and try again."
     ),
     r"Retrying \(|ConnectionError|ProxyError|SSLError|timed out|HTTP error": (
         "The package index cannot be reached. Check the connection, or your proxy, and try again."
     ),
-    r"No matching distribution|ResolutionImpossible": (
-        "A library was not found for this computer. Claimdesk needs a 64-bit Python 3.11 to 3.14, "
+    r"No matching distribution found for (?P<library>\S+)": (
+        "pip found no {library} for this computer. Claimdesk needs a 64-bit Python 3.11 to 3.14, "
         "or to 3.13 on an Intel Mac; see docs/install.md."
+    ),
+    r"ResolutionImpossible": (
+        "A version that Claimdesk needs is not made for this computer, or is ruled out by another "
+        "package; see docs/install.md."
     ),
 }
 
@@ -125,7 +129,7 @@ def _read(log: Path) -> str:
 def _why(log: Path) -> str:
     said = _read(log)
     for sign, advice in _ADVICE.items():
-        if re.search(sign, said):
-            return advice
+        if found := re.search(sign, said):
+            return advice.format_map(found.groupdict())
     last = said.strip().rpartition("\n")[2]
     return f"pip said: {last.rstrip('.')}."

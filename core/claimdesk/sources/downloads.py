@@ -3,9 +3,11 @@
 import hashlib
 import http.client
 import os
+import ssl
 import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from claimdesk import locations
 from claimdesk.errors import DownloadError
@@ -89,6 +91,14 @@ def dataset_file(name: str, progress: Progress = silent) -> Path:
     return path
 
 
+def open_url(request: str | urllib.request.Request) -> Any:
+    """`urlopen` with the system's certificates. A Mac's Python from python.org has none itself."""
+    import truststore
+
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS, context=context)
+
+
 def download(
     url: str,
     path: Path,
@@ -99,7 +109,7 @@ def download(
     """Save `url` as `path`. Nothing is left behind unless all of it arrived."""
     advice = f"Check the connection and try again, or {otherwise or f'save {url} as {path}'}."
     try:
-        with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as reply, replacing(path) as part:
+        with open_url(url) as reply, replacing(path) as part:
             total = int(reply.headers.get("Content-Length") or 0)
             with part.open("wb") as file:
                 while block := reply.read(1 << 18):

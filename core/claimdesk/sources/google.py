@@ -16,7 +16,7 @@ from claimdesk.formats.factchecks import FactChecks, fact_checks_in
 from claimdesk.formats.tables.json_values import dig, objects, parse_json
 from claimdesk.formats.tables.table import Report
 from claimdesk.progress import Progress, silent
-from claimdesk.sources.downloads import TIMEOUT_SECONDS
+from claimdesk.sources.downloads import open_url
 
 KEY_SETTING = "CLAIMDESK_GOOGLE_API_KEY"
 _ENDPOINT = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
@@ -90,7 +90,7 @@ def _get(url: str, key: str) -> Any:
     request.add_unredirected_header("X-Goog-Api-Key", key)
     for wait in (*_WAITS, None):
         try:
-            with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as reply:
+            with open_url(request) as reply:
                 return parse_json(reply.read(limits.LINE_BYTES).decode())
         except urllib.error.HTTPError as error:
             with error:
