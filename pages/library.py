@@ -6,6 +6,7 @@ from claimdesk import read_fact_checks
 from claimdesk.desk.shared import COLLECTIONS, shared_desk, shared_imports
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
+from pages.parts.first_visit import link_back_to_posts
 from pages.parts.frame import literal, progress_bar, refusals
 from pages.parts.imports import show_imports
 from pages.parts.library_edit import announce
@@ -80,6 +81,7 @@ with st.container():
     show_imports()
     if news := st.session_state.pop("library_news", None):
         st.success(literal(news))
+        link_back_to_posts()
 holdings, adding, removing, history = st.tabs(
     ["Fact-checks", "Add", "Sources", "History"], default="Fact-checks" if sources else "Add"
 )

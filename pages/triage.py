@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from claimdesk import paste_posts, read_posts
-from claimdesk.desk.shared import shared_desk, shared_imports, shared_workspace
+from claimdesk.desk.shared import shared_workspace
 from claimdesk.formats.tables.columns import POSTS
 from claimdesk.plurals import plural
 from pages.parts import address
@@ -13,11 +13,12 @@ from pages.parts.access import ask_for_name
 from pages.parts.batches import offer_deleted, saved_batches, show_work
 from pages.parts.claims import show_queue
 from pages.parts.document import document_views, show_document
+from pages.parts.first_visit import other_posts_button, show_next_step
 from pages.parts.frame import literal, refusals
 from pages.parts.imports import show_imports
 from pages.parts.live import follow
 from pages.parts.results import show_posts
-from pages.parts.session import OpenBatch, open_batch, sample_button, show_batch, triage
+from pages.parts.session import OpenBatch, open_batch, sample_button, triage
 from pages.parts.upload import show_report, take_file
 from pages.parts.visit import visit
 
@@ -63,13 +64,8 @@ def ask_for_posts() -> None:
 def show_notices(opened: OpenBatch | None) -> None:
     with st.container(key="vanishing_notices"):
         offer_deleted()
-        show_imports(failures=opened is None)
-        is_empty = not len(shared_desk().library) and not shared_imports().running
-        if is_empty and not (opened and opened.is_sample):
-            st.info(
-                "The library is empty, so posts are ranked but not matched. Add fact-checks on "
-                "the Library page."
-            )
+        show_imports(failures=False)
+        show_next_step(opened)
         if opened is None:
             return
         if notice := opened.workspace.learning().notice():
@@ -108,7 +104,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         view = st.segmented_control(
             "View", views, required=True, label_visibility="collapsed", **bound
         )
-        st.button("Triage other posts", icon=":material/add:", on_click=show_batch, args=[""])
+        other_posts_button(opened)
     else:
         sample_button()
     saved_batches(opened)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from claimdesk.desk.fetching import model_errand
+from claimdesk.desk.fetching import FETCHING_MODELS
 from claimdesk.desk.shared import shared_imports
 from pages.parts.errands import show_errand
 from pages.parts.frame import floating_card, literal, progress_text
@@ -12,9 +12,9 @@ from pages.parts.live import repeat
 
 
 def show_imports(failures: bool = True) -> None:
+    """Without `failures`, a collection that could not be added is left for the Library page."""
     imports = shared_imports()
-    if failures or model_errand().step:
-        show_errand(model_errand(), "models")
+    show_errand(FETCHING_MODELS, "models")
     if imports.running:
         repeat(partial(_progress, len(imports.running)))
     for name, problem in imports.failed.copy().items() if failures else ():

@@ -7,7 +7,7 @@ from claimdesk.installing.extras import LAB, own_environment
 from pages.parts.errands import show_errand
 from pages.parts.frame import literal
 
-_INSTALLING = Errand(LAB.install)
+INSTALLING = Errand(LAB.install)
 
 
 def lab_libraries_are_ready(place: str = "") -> bool:
@@ -18,25 +18,25 @@ def lab_libraries_are_ready(place: str = "") -> bool:
     if obstacle := LAB.obstacle():
         st.info(literal(obstacle))
         return False
-    if not _INSTALLING.step:
+    if not INSTALLING.step:
         if not LAB.lacking():
             return True
         # An environment that the user made is not changed unasked.
-        if own_environment() and not _INSTALLING.failure:
-            _INSTALLING.start()
-    if _INSTALLING.step:
+        if own_environment() and not INSTALLING.failure:
+            INSTALLING.start()
+    if INSTALLING.step:
         st.info(
             "Installing the lab's libraries, which takes some minutes and is done once. This part "
             "opens when they are ready, and the desk works meanwhile.",
             icon=":material/downloading:",
         )
-    elif not _INSTALLING.failure:
+    elif not INSTALLING.failure:
         st.info("This part needs the lab's libraries, which take 1.5 GB of disk.")
         st.button(
             "Install the lab's libraries",
             key=f"install lab {place}",
             icon=":material/cloud_download:",
-            on_click=_INSTALLING.start,
+            on_click=INSTALLING.start,
         )
-    show_errand(_INSTALLING, "lab_libraries", place)
+    show_errand(INSTALLING, "lab_libraries", place)
     return False

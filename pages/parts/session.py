@@ -13,6 +13,7 @@ from typing import TypeVar
 import streamlit as st
 
 from claimdesk import Batch, Desk, Workspace
+from claimdesk.desk.fetching import FETCHING_MODELS
 from claimdesk.desk.shared import Queue, Report, SavedBatch, sample_workspace, shared_workspace
 from claimdesk.errors import InputError
 from claimdesk.formats.posts.reader import Posts
@@ -171,6 +172,7 @@ def _sample() -> Workspace:
     current = visit()
     if current.sample is None:
         with progress_bar("Opening the sample") as progress:
+            FETCHING_MODELS.wait(progress)
             folder = st.session_state.setdefault("sample_folder", TemporaryDirectory())
             current.sample, _ = sample_workspace(Path(folder.name), progress)
     return current.sample

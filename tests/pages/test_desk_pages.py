@@ -120,7 +120,7 @@ def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, 
             other_address.settimeout(1)
             assert other_address.connect_ex(("127.0.0.2", urlsplit(url).port)) != 0
         page.goto(url)
-        expect(page.get_by_text("checkthat2020 could not be added")).to_contain_text("or save")
+        expect(page.get_by_text("The public ones could not be downloaded")).to_be_visible()
         page.get_by_role("tab", name="Upload a file").click()
         upload(page, FILES / "posts" / "refuse_ids_only.txt")
         expect(page.get_by_text("holds only tweet ids")).to_be_visible()
@@ -134,6 +134,7 @@ def test_refusals_and_corrections_and_a_first_run_without_the_collections(page, 
         expect(page.get_by_text("Post ranked 1")).to_be_visible()
 
         page.get_by_role("link", name="Library").click()
+        expect(page.get_by_text("checkthat2020 could not be added")).to_contain_text("or save")
         page.get_by_role("button", name="Add datacommons", exact=True).click()
         expect(page.get_by_text("datacommons could not be added")).to_be_visible()
         answers.append((200, feed))

@@ -1,19 +1,37 @@
 """Fetching the models while the dashboard is already open."""
 
-from functools import cache
+from functools import partial
 
 from claimdesk.desk.shared import shared_desk
+from claimdesk.encoders.encoder import CompiledModel
 from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
 from claimdesk.installing.errands import Errand
+from claimdesk.progress import Progress
 
 
-@cache
-def model_errand() -> Errand:
-    return Errand(shared_desk().prepare)
+def _models() -> list[CompiledModel]:
+    return [*shared_desk().encoders.values(), *map(PairEncoder, PAIR_SPECS.values())]
+
+
+def _fetch(progress: Progress) -> None:
+    models = _models()
+
+    def report(number: int, task: str, done: int, total: int) -> None:
+        """In place of `task`, which names the model as the Hub does."""
+        which = f"model {number} of {len(models)}"
+        if task.startswith("Downloading"):
+            progress(f"Downloading {which}{', in MB' if total else ''}", done, total)
+        else:
+            progress(f"Preparing {which} (first use only)", done, total)
+
+    for number, model in enumerate(models, start=1):
+        model.prepare(progress=partial(report, number))
+
+
+FETCHING_MODELS = Errand(_fetch)
 
 
 def fetch_missing_models() -> None:
     """Begin in the background. With every model in the cache, it reads none of them."""
-    models = [*shared_desk().encoders.values(), *map(PairEncoder, PAIR_SPECS.values())]
-    if not all(model.compiled().exists() for model in models):
-        model_errand().start()
+    if not all(model.compiled().exists() for model in _models()):
+        FETCHING_MODELS.start()

@@ -92,11 +92,10 @@ class Extra:
     """As the user is told."""
     essential: str
     """Where this library is not made for the computer, the others are of no use."""
-    package: str = "claimdesk"
 
     def _requirements(self) -> list[Requirement]:
         named = f'extra == "{self.name}"'
-        return [each for each in _declared(self.package) if named in str(each.marker)]
+        return [each for each in _declared("claimdesk") if named in str(each.marker)]
 
     def _for_this_computer(self) -> list[Requirement]:
         return [each for each in self._requirements() if _applies(each, [self.name])]

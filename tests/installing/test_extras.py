@@ -1,0 +1,59 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+from support import refusal
+from wheels import use_as_index, write_wheel
+
+from claimdesk.errors import ModelError
+from claimdesk.installing.extras import LAB
+from claimdesk.progress import silent
+from pages.parts import lab_libraries
+
+PAGE = """
+import streamlit as st
+from pages.parts.lab_libraries import lab_libraries_are_ready
+
+if lab_libraries_are_ready():
+    st.title("The lab")
+"""
+
+
+@pytest.fixture
+def declare(tmp_path, monkeypatch):
+    """Puts first on the path a Claimdesk with other requirements. pip installs beside it."""
+
+    def declare(*requirements):
+        info = tmp_path / "site" / "claimdesk-0.dist-info"
+        info.mkdir(parents=True)
+        lines = ["Name: claimdesk", *(f"Requires-Dist: {each}" for each in requirements)]
+        (info / "METADATA").write_text("\n".join(lines))
+        monkeypatch.syspath_prepend(info.parent)
+        monkeypatch.setenv("PIP_TARGET", str(info.parent))
+
+    return declare
+
+
+def test_a_page_says_why_the_labs_libraries_failed_and_tries_again(declare, tmp_path, monkeypatch):
+    declare("tiny_lab; extra == 'lab'")
+    index = use_as_index(tmp_path / "index", monkeypatch)
+    assert "setup --with lab" in refusal("experiments", "--train", "3/Run-1")
+
+    page = AppTest.from_string(PAGE, default_timeout=90).run()
+    # In a checkout's own environment, it starts with no click.
+    for button in page.button:
+        button.click().run()
+    lab_libraries.INSTALLING.wait(silent)
+    page.run()
+    assert "pip found no tiny" in page.warning[0].value
+    assert not page.title
+
+    write_wheel(index, "tiny_lab", "1")
+    page.button[0].click().run()
+    assert lab_libraries.INSTALLING.wait(silent) is None
+    assert page.run().title[0].value == "The lab"
+
+
+def test_a_library_that_is_not_made_for_this_python_stops_only_what_needs_it(declare):
+    declare("numpy; extra == 'lab'", "newer; python_version < '3' and extra == 'lab'")
+    LAB.require()
+    with pytest.raises(ModelError, match="needs newer, which is not made for Python 3"):
+        LAB.require("newer")
