@@ -2,7 +2,7 @@ import csv
 import importlib.util
 import json
 import secrets
-import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -11,6 +11,7 @@ from support import SAMPLE, claimdesk, free_port, refusal
 
 from claimdesk import ReadOptions, read_posts
 from claimdesk.desk import cluster
+from claimdesk.errors import ClusterError
 from claimdesk.formats.exports import archive
 
 needs_ray = pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="Ray is an extra")
@@ -18,43 +19,46 @@ needs_ray = pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="Ray 
 
 @pytest.fixture(scope="module")
 def address():
-    """A head with no cores, and two workers with one each."""
+    """A cluster with a token, and a core for each of two workers."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
         # On any system, this keeps Ray to loopback.
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        # By default its workers give way to other programs, and are killed when memory is short.
+        patch.setenv("RAY_worker_niceness", "0")
+        patch.setenv("RAY_memory_monitor_refresh_ms", "0")
         from ray.cluster_utils import Cluster
 
-        node = {"object_store_memory": 200_000_000}
         started = Cluster()
         try:
-            started.add_node(num_cpus=0, include_dashboard=False, **node)
-            for _ in range(2):
-                started.add_node(num_cpus=1, **node)
+            started.add_node(num_cpus=2, include_dashboard=False, object_store_memory=200_000_000)
             yield started.address
         finally:
             started.shutdown()
 
 
-@pytest.fixture
-def folder(desk, sample, tmp_path):
-    desk.add(sample[0].library.fact_checks(), "sample")
-    folder = tmp_path / "archive"
+@pytest.fixture(scope="module")
+def folder(sample, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster") / "archive"
     (folder / "may").mkdir(parents=True)
     (folder / "a.csv").write_bytes((SAMPLE / "posts.csv").read_bytes())
     with (folder / "may" / "b.csv").open("w", newline="", encoding="utf-8") as file:
-        more = ([n, f"{post.text} ({n})", "=x"] for n, post in enumerate([*sample[1]] * 5))
+        more = ([n, f"{post.text} ({n})", "=x"] for n, post in enumerate(sample[1][:12]))
         csv.writer(file).writerows([["id", "text", "tag"], *more])
+    (folder / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(40))
     return folder
 
 
-def assert_equal_to_one_process(rows, desk, folder):
-    expected = {
-        (name, result.post.row): result.record()
-        for name in ("a.csv", "may/b.csv")
-        for result in desk.triage(read_posts(folder / name))
-    }
+@pytest.fixture(scope="module")
+def expected(sample, sample_batch, folder):
+    """The records of one process, by file and row."""
+    more = sample[0].triage(read_posts(folder / "may" / "b.csv"))
+    batches = {"a.csv": sample_batch, "may/b.csv": more}
+    return {(name, r.post.row): r.record() for name, batch in batches.items() for r in batch}
+
+
+def assert_equal_to_one_process(rows, expected):
     assert sorted((row["file"], row["row"]) for row in rows) == sorted(expected)
     for row in rows:
         record = expected[row["file"], row["row"]]
@@ -69,14 +73,14 @@ def assert_equal_to_one_process(rows, desk, folder):
 
 @needs_ray
 def test_a_folder_gives_the_results_of_one_process_and_its_top_posts_open(
-    address, folder, workspace, tmp_path
+    address, folder, expected, sample, workspace, tmp_path
 ):
-    (folder / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(40))
+    workspace.desk.add(sample[0].library.fact_checks(), "fictional sample")
     done = claimdesk("triage", folder, "--cluster", address, "-o", tmp_path / "out", "--save")
     assert done.returncode == 0, done.stderr
     assert "Cannot read photo.png" in done.stderr
     rows = parquet.read_table(tmp_path / "out").to_pylist()
-    assert_equal_to_one_process(rows, workspace.desk, folder)
+    assert_equal_to_one_process(rows, expected)
 
     best = max(rows, key=lambda row: row["score"])
     assert read_posts(tmp_path / "out" / archive.TOP_FILE)[0].text == best["text"]
@@ -86,30 +90,47 @@ def test_a_folder_gives_the_results_of_one_process_and_its_top_posts_open(
 
 
 @needs_ray
-def test_a_killed_worker_loses_and_doubles_nothing(address, folder, desk, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "_BLOCK_POSTS", 12)
-    monkeypatch.setattr(cluster, "_PART_POSTS", 100)
+def test_a_killed_worker_loses_and_doubles_nothing(
+    address, folder, expected, sample, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(cluster, "_BLOCK_POSTS", 2)
+    monkeypatch.setattr(cluster, "_PART_POSTS", 30)
     killed = []
 
     def kill_one(task, done, total):
-        while task == "Reading posts" and not killed:
-            assert done < total / 2
-            for process in psutil.Process().children(recursive=True):
+        """At the first of 36 blocks."""
+        if task != "Reading posts":
+            return
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
                 if not killed and "MapWorker" in " ".join(process.cmdline()):
                     process.kill()
                     killed.append(process)
-            time.sleep(0.05)
 
     rows = archive.archive_rows(folder, ReadOptions(), print)
-    archive.write_parts(cluster.triage_on_cluster(desk, rows, address, 5, kill_one), tmp_path / "o")
+    parts = cluster.triage_on_cluster(sample[0], rows, address, 5, kill_one)
+    archive.write_parts(parts, tmp_path / "out")
     assert killed
-    assert len(list((tmp_path / "o").glob("part-*.parquet"))) > 1
-    assert_equal_to_one_process(parquet.read_table(tmp_path / "o").to_pylist(), desk, folder)
+    assert len(list((tmp_path / "out").glob("part-*.parquet"))) > 1
+    assert_equal_to_one_process(parquet.read_table(tmp_path / "out").to_pylist(), expected)
 
 
 @needs_ray
-def test_a_dead_address_and_a_folder_in_use_are_refused(folder, tmp_path):
-    command = ["triage", folder, "--cluster", f"127.0.0.1:{free_port()}"]
-    assert "Name a folder with -o" in refusal(*command)
-    assert "not empty" in refusal(*command, "-o", folder)
-    assert "No Ray cluster answers" in refusal(*command, "-o", tmp_path / "out")
+def test_a_wrong_token_and_another_version_are_named(address, folder, desk, tmp_path, monkeypatch):
+    command = ["triage", folder, "--cluster", address, "-o", tmp_path / "out"]
+    assert "ray get-auth-token" in refusal(*command, env={"RAY_AUTH_TOKEN": secrets.token_hex(32)})
+
+    monkeypatch.setattr("ray.__version__", "1.2.3")
+    with pytest.raises(
+        ClusterError, match=r"runs Ray 2\..*, and this machine Ray 1\.2\.3 on Python"
+    ):
+        next(cluster.triage_on_cluster(desk, [], address))
+
+
+@needs_ray
+def test_a_dead_address_and_a_folder_in_use_are_refused(folder, desk):
+    dead = f"127.0.0.1:{free_port()}"
+    assert "Name a folder with -o" in refusal("triage", folder, f"--cluster={dead}")
+    assert "not empty" in refusal("triage", folder, f"--cluster={dead}", "-o", folder)
+    with pytest.raises(ClusterError, match="No Ray cluster answers"):
+        next(cluster.triage_on_cluster(desk, [], dead))

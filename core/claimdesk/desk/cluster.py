@@ -4,9 +4,9 @@ The posts and the library's index travel through Ray, so the machines need no sh
 Ray starts a lost worker again, and repeats only the blocks that it had not delivered.
 """
 
-import importlib.util
 import logging
 import os
+import re
 import socket
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,8 +18,9 @@ import pyarrow as pa
 from claimdesk.desk.desk import Desk
 from claimdesk.desk.pipeline import Pipeline, check_top
 from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.errors import ClusterError, InputError
+from claimdesk.errors import ClusterError, InputError, ModelError
 from claimdesk.formats.exports.archive import POSTS, RESULTS
+from claimdesk.installing.extras import CLUSTER, command
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Ranker
@@ -50,10 +51,42 @@ class _Worker:
         return pa.Table.from_pylist(records, RESULTS)
 
 
+def _why_not_connected(error: Exception, address: str) -> str:
+    from ray.exceptions import AuthenticationError
+
+    # Ray wraps a mismatch of versions in a plain failure to connect.
+    for cause in (error, error.__cause__):
+        if isinstance(cause, AuthenticationError):
+            return (
+                f"This machine does not have the token of the Ray cluster at {address}. On its "
+                "head, run `ray get-auth-token`, and set RAY_AUTH_TOKEN to that here. If it was "
+                "started with RAY_AUTH_MODE=disabled, set that here too."
+            )
+        versions = re.findall(r"Ray: (\S+)\s+Python: (\S+)", str(cause))
+        if len(versions) == 2:
+            theirs, ours = (f"Ray {ray} on Python {python}" for ray, python in versions)
+            return (
+                f"The cluster at {address} runs {theirs}, and this machine {ours}. Install the "
+                "same versions on all of them."
+            )
+    if address == "local":
+        return f"Ray could not start on this machine ({_last_line(error)})."
+    return (
+        f"No Ray cluster answers at {address}. Run this on one of its machines, with the "
+        "HOST:PORT that `ray start --head` printed, or with `auto`."
+    )
+
+
+def _last_line(error: Exception) -> str:
+    return str(error).strip().rpartition("\n")[2]
+
+
 @contextmanager
 def _connected(address: str) -> Iterator[None]:
-    if not importlib.util.find_spec("ray"):
-        raise ClusterError('Ray is an extra. In the checkout, run: pip install ".[cluster]"')
+    try:
+        CLUSTER.require()
+    except ModelError as error:
+        raise ClusterError(str(error)) from error
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     # Ray logs an "error" about any actor that is given a reference, as the workers are.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
@@ -66,16 +99,14 @@ def _connected(address: str) -> Iterator[None]:
             socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, OverflowError, RuntimeError) as error:
-        raise ClusterError(
-            f"No Ray cluster answers at {address}. Run this on one of its machines, with the "
-            "HOST:PORT that `ray start --head` printed, or with `auto`."
-        ) from error
+        ray.shutdown()
+        raise ClusterError(_why_not_connected(error, address)) from error
     try:
         yield
     except ray.exceptions.RayError as error:
-        cause = str(error).strip().rpartition("\n")[2]
         raise ClusterError(
-            f"The cluster failed ({cause}). Run `claimdesk doctor` on each of its machines."
+            f"The cluster failed ({_last_line(error)}). Run `{command('doctor')}` on each of its "
+            "machines."
         ) from error
     finally:
         ray.shutdown()
