@@ -6,24 +6,28 @@ With no source it builds and installs a wheel. pip chooses the dependencies, as 
 import argparse
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
+import threading
 import tomllib
 import venv
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from loopback import free_port
+import newcomer
 from packaging.requirements import Requirement
-from playwright.sync_api import expect, sync_playwright
-from prepare_tests import installed_browser
 
 from claimdesk import locations
-from claimdesk.cli.terminal import say
+from claimdesk.console import say
 
-_PAGES = ("Checks", "Spreading", "Tip line", "Report", "Decisions", "Library")
-_LAB_PAGES = ("Explain", "Map", "Ablations")
+_FEED = """<rss version="2.0"><channel><title>Orrin news</title><item><guid>1</guid>
+<description>The Orrin dam cost 40 million, twice what the mayor said</description>
+</item></channel></rss>"""
+_PUBLISHERS = ("CLAIMDESK_DATASETS_URL", "CLAIMDESK_FEED_URL", "HF_ENDPOINT")
 
 
 def lowest_versions(checkout: Path) -> list[str]:
@@ -32,7 +36,8 @@ def lowest_versions(checkout: Path) -> list[str]:
     pins = []
     for requirement in map(Requirement, project["dependencies"]):
         (floor,) = (bound.version for bound in requirement.specifier if bound.operator == ">=")
-        pins.append(f"{requirement.name}=={floor}")
+        if not requirement.marker or requirement.marker.evaluate():
+            pins.append(f"{requirement.name}=={floor}")
     return pins
 
 
@@ -43,14 +48,29 @@ def install(source: str | None, folder: Path, lowest: bool) -> Path:
         subprocess.run(list(map(str, build)), check=True, capture_output=True)
         source = str(next(folder.glob("*.whl")))
     venv.create(folder / "venv", with_pip=True)
-    pip = [str(folder / "venv/bin/pip"), "install", "--quiet", "--no-compile"]
-    subprocess.run([*pip, source, *(lowest_versions(checkout) if lowest else [])], check=True)
-    say("Installed: " + " ".join(subprocess.check_output([pip[0], "freeze"], text=True).split()))
-    return folder / "venv/bin/claimdesk"
+    programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+    pip = str(programs / "pip")
+    wanted = [source, *(lowest_versions(checkout) if lowest else [])]
+    subprocess.run([pip, "install", "--quiet", "--no-compile", *wanted], check=True)
+    say("Installed: " + " ".join(subprocess.check_output([pip, "freeze"], text=True).split()))
+    return programs / "claimdesk"
+
+
+@contextmanager
+def own_server(folder: Path) -> Iterator[str]:
+    """On loopback. It has one feed, and none of what the publishers have."""
+    folder.mkdir()
+    (folder / "feed.xml").write_text(_FEED, encoding="utf-8")
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def check_commands(command: Path) -> None:
-    subprocess.run([command, "setup"], check=True)
     subprocess.run([command, "doctor"], check=True)
     posts = "Good morning, all\nThe Orrin dam cost 40 million, twice what the mayor said\n"
     line = [str(command), "rank", "-", "--input-format=lines", "--format=jsonl"]
@@ -75,36 +95,6 @@ def check_files(command: Path) -> None:
         raise SystemExit(f"Arabic from Windows was misread:\n{read.decode()}")
 
 
-def check_pages(command: Path, log: Path) -> None:
-    port = free_port()
-    line = [str(command), "app", "--no-browser", f"--port={port}"]
-    with (
-        log.open("wb") as errors,
-        subprocess.Popen(line, stdout=subprocess.PIPE, stderr=errors, text=True) as server,
-        sync_playwright() as playwright,
-    ):
-        try:
-            next(said for said in server.stdout or () if "URL" in said)
-            page = playwright.chromium.launch(executable_path=installed_browser()).new_page()
-            page.set_default_timeout(120_000)
-            page.goto(f"http://127.0.0.1:{port}")
-            page.get_by_role("button", name="Try the sample").click()
-            page.get_by_text("Post ranked 1").wait_for()
-            page.locator(".row").first.wait_for()
-            for name in (*_PAGES, *_LAB_PAGES):
-                if name in _LAB_PAGES:
-                    page.get_by_test_id("stTopNavSection").click()
-                link = "stTopNavDropdownLink" if name in _LAB_PAGES else "stTopNavLink"
-                page.get_by_test_id(link).filter(has_text=re.compile(f"{name}$")).first.click()
-                page.get_by_role("heading", name=name, exact=True).wait_for()
-                page.wait_for_selector("[data-test-script-state=notRunning]")
-                expect(page.get_by_test_id("stException")).to_have_count(0)
-        finally:
-            server.kill()
-            if "Traceback" in (said := log.read_text()):
-                raise SystemExit(said)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", nargs="?", help="such as git+file:///path/to/checkout")
@@ -115,13 +105,15 @@ def main() -> None:
         os.environ.pop("PYTHONPATH", None)
         command = install(arguments.source, folder, arguments.lowest)
         # With a cache of its own, these versions must compile the models too.
-        os.environ["CLAIMDESK_CACHE"] = str(folder / "cache")
-        os.environ["CLAIMDESK_HOME"] = str(folder / "home")
-        os.environ["PYTHONUNBUFFERED"] = "1"
-        os.chdir(folder)
-        check_commands(command)
-        check_files(command)
-        check_pages(command, folder / "server.log")
+        for name in ("cache", "home", "datasets"):
+            os.environ[f"CLAIMDESK_{name.upper()}"] = str(folder / name)
+        with chdir(folder), own_server(folder / "served") as server:
+            subprocess.run([command, "setup"], check=True)
+            os.environ |= dict.fromkeys(_PUBLISHERS, server)
+            check_commands(command)
+            check_files(command)
+            os.environ["CLAIMDESK_HOME"] = str(folder / "empty")
+            newcomer.visit(command)
     say("The installed package works.")
 
 
