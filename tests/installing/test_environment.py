@@ -39,14 +39,14 @@ def environment(tmp_path, monkeypatch):
     (checkout / "core" / "toy.py").touch()
     (checkout / "pyproject.toml").write_text(PROJECT)
     (checkout / "backend.py").write_text(BACKEND)
-    (checkout / "requirements.txt").write_text("# Pinned.\nsmall==1\n")
+    (checkout / "requirements.txt").write_text("# Pinned.\nsmall==1\nlarge==1\n")
     script = {"toy-1.dist-info/entry_points.txt": "[console_scripts]\ntoy = toy:main\n"}
     write_wheel(checkout, "toy", "1", {"_toy.pth": "core", **script})
     return Environment(checkout, imported=["small", "toy"])
 
 
 def test_a_first_installation_that_fails_names_the_cause_and_leaves_nothing(environment):
-    with pytest.raises(InstallError, match="pip found no large for this computer"):
+    with pytest.raises(InstallError, match="pip found no version of large that fits"):
         environment.ensure([DESK, "lab"])
     assert not environment.folder.exists()
 

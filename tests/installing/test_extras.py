@@ -43,7 +43,7 @@ def test_a_page_says_why_the_labs_libraries_failed_and_tries_again(declare, tmp_
         button.click().run()
     lab_libraries.INSTALLING.wait(silent)
     page.run()
-    assert "pip found no tiny" in page.warning[0].value
+    assert "pip found no version of tiny" in page.warning[0].value
     assert not page.title
 
     write_wheel(index, "tiny_lab", "1")

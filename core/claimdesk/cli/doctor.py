@@ -35,6 +35,12 @@ def _finding(part: str, ok: object, detail: str, fix: str, otherwise: State = "m
     return Finding(part, "ok", detail) if ok else Finding(part, otherwise, detail, fix)
 
 
+def _python() -> str:
+    """This Python, as the user types it in the checkout or in an environment of their own."""
+    own = own_environment()
+    return str(own.program("python").relative_to(own.checkout)) if own else "python"
+
+
 def _libraries() -> Finding:
     absent = desk_lacks()
     detail = f"lacks {', '.join(absent)}" if absent else "its libraries are installed"
@@ -86,7 +92,7 @@ def _encoders() -> Iterator[Finding]:
         yield _finding(part, intact, detail, command("setup"))
     graph = desk.encoders["english"].compiled().graph
     used = wants_gpu() and graph.is_file() and gpu_session(graph) is not None
-    pip = f"{sys.executable} -m pip" if own_environment() else "pip"
+    pip = f"{_python()} -m pip"
     fix = f'{pip} uninstall onnxruntime && {pip} install "onnxruntime-gpu[cuda,cudnn]"'
     yield _finding("NVIDIA GPU", used, "in use" if used else "not in use", fix, "optional")
 
@@ -139,7 +145,7 @@ def _lab() -> Iterator[Finding]:
             (
                 "English parser",
                 has_parser("en"),
-                f"{sys.executable} -m spacy download en_core_web_sm",
+                f"{_python()} -m spacy download en_core_web_sm",
             ),
             ("Arabic parser", has_parser("ar"), command("experiments --train 4/Run-1")),
             (

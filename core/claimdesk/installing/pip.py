@@ -29,13 +29,11 @@ _ADVICE = {
     r"Retrying \(|ConnectionError|ProxyError|SSLError|timed out|HTTP error": (
         "The package index cannot be reached. Check the connection, or your proxy, and try again."
     ),
-    r"No matching distribution found for (?P<library>\S+)": (
-        "pip found no {library} for this computer. Claimdesk needs a 64-bit Python 3.11 to 3.14, "
-        "or to 3.13 on an Intel Mac; see docs/install.md."
-    ),
-    r"ResolutionImpossible": (
-        "A version that Claimdesk needs is not made for this computer, or is ruled out by another "
-        "package; see docs/install.md."
+    # The second is what it says of a pinned library.
+    r"(?:No matching distribution found for|The user requested(?: \(constraint\))?) "
+    r"(?P<library>[\w.-]+)": (
+        "pip found no version of {library} that fits this computer. Claimdesk needs a 64-bit "
+        "Python 3.11 to 3.14, or to 3.13 on an Intel Mac; see docs/install.md."
     ),
 }
 
@@ -82,12 +80,19 @@ class Pip:
         if not any(
             name.partition("+")[0] == f"torch-{version}" for name in distributions(self.site)
         ):
-            cpu_build = ["--no-deps", f"torch=={version}+cpu"]
-            try:
-                self.run(*cpu_build)
-            except InstallError:
-                self.run(*cpu_build, "--index-url", chosen or _CPU_TORCH_INDEX)
+            self._install_cpu_torch(version, chosen or _CPU_TORCH_INDEX)
         return []
+
+    def _install_cpu_torch(self, version: str, index: str) -> None:
+        cpu_build = ["--no-deps", f"torch=={version}+cpu"]
+        for source in ([], ["--index-url", index]):
+            with suppress(InstallError):
+                return self.run(*cpu_build, *source)
+        raise InstallError(
+            f"Could not install {self.what}, as torch's CPU build could not be had from {index}. "
+            "Check the connection and the disk's space, and try again. Or set "
+            f"{TORCH_SETTING}=cuda, which takes the usual build and 3 GB more."
+        )
 
     def run(self, *arguments: str) -> None:
         """`pip install` with these arguments. If it fails, the message says where its log is."""
