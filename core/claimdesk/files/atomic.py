@@ -24,6 +24,11 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         if mode is not None:
             scratch.chmod(mode)
-        os.replace(scratch, path)
+        try:
+            os.replace(scratch, path)
+        except PermissionError as error:
+            # Windows refuses while the file is open, as a spreadsheet often is in Excel.
+            why = "The file is open in another program, or read-only"
+            raise PermissionError(error.errno, why, str(path)) from error
     finally:
         scratch.unlink(missing_ok=True)
