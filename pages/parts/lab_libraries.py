@@ -24,6 +24,7 @@ def lab_libraries_are_ready(place: str = "") -> bool:
         # An environment that the user made is not changed unasked.
         if own_environment() and not INSTALLING.failure:
             INSTALLING.start()
+    show_errand(INSTALLING, "lab_libraries", place)
     if INSTALLING.step:
         st.info(
             "Installing the lab's libraries, which takes some minutes and is done once. This part "
@@ -31,12 +32,11 @@ def lab_libraries_are_ready(place: str = "") -> bool:
             icon=":material/downloading:",
         )
     elif not INSTALLING.failure:
-        st.info("This part needs the lab's libraries, which take 1.5 GB of disk.")
+        st.info("This part needs the lab's libraries, which take 1.2 GB of disk.")
         st.button(
             "Install the lab's libraries",
             key=f"install lab {place}",
             icon=":material/cloud_download:",
             on_click=INSTALLING.start,
         )
-    show_errand(INSTALLING, "lab_libraries", place)
     return False
