@@ -1,7 +1,8 @@
-"""The dashboard's navigation. Start it with `claimdesk app`, which also sets the server up."""
+"""The dashboard's navigation and routes. Start it with `claimdesk app`, which sets them up."""
 
 import streamlit as st
 
+from claimdesk.api.mount import api_route
 from pages.parts.access import admitted
 from pages.parts.frame import frame
 from pages.parts.running import run
@@ -16,6 +17,7 @@ def main() -> None:
         st.Page("pages/report.py", title="Report", icon=":material/summarize:"),
         st.Page("pages/decisions.py", title="Decisions", icon=":material/task_alt:"),
         st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
+        st.Page("pages/sources.py", title="Sources", icon=":material/rss_feed:"),
     ]
     lab = [
         st.Page("pages/explain.py", title="Explain", icon=":material/account_tree:"),
@@ -29,4 +31,4 @@ def main() -> None:
 
 
 # With a plain script, a first visit to a page's own URL would bypass the navigation.
-app = st.App(main)
+app = st.App(main, routes=[api_route()])

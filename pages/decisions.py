@@ -99,6 +99,9 @@ def show_misses() -> None:
     if opened is None:
         ask_for_batch()
         return
+    if opened.across:
+        st.info("This works on one batch at a time. Open one under Saved batches, on Triage.")
+        return
     review = partial(workspace.review, opened.saved.id, opened.batch)
     state = review()
     st.caption(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from claimdesk import read_fact_checks
-from claimdesk.desk.shared import COLLECTIONS, shared_desk, shared_imports
+from claimdesk.desk.shared import COLLECTIONS, shared_desk, shared_imports, shared_sources
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.plurals import plural
 from pages.parts.first_visit import link_back_to_posts
@@ -76,7 +76,8 @@ def list_corrections() -> None:
 
 sources = desk.library.sources()
 st.title("Library", anchor=False)
-st.caption(f"Posts are matched against {plural(len(desk.library), 'fact-check')}.")
+size = plural(len(desk.library), "fact-check")
+st.caption(literal(f"Posts are matched against {size}. {shared_sources().library_age()}"))
 with st.container():
     show_imports()
     if news := st.session_state.pop("library_news", None):

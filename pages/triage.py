@@ -85,6 +85,8 @@ def about(opened: OpenBatch | None) -> str:
         return "See which posts to check first, and which have been fact-checked already."
     if opened.is_sample:
         return "The sample is **fictional**, and kept apart from your desk."
+    if opened.across:
+        return f"{opened.report.name}: {plural(sum(each.size for each in opened.across), 'post')}"
     saved = opened.saved
     known = saved.state == "done" and saved.scored < saved.size
     counted = f", {saved.scored:,} newly scored" if known else ""
@@ -97,7 +99,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.title("Triage", anchor=False, width="content")
     st.caption(about(opened))
     if opened:
-        default = "Claims" if opened.saved.size >= MANY_POSTS else "Posts"
+        default = "Claims" if opened.across or opened.saved.size >= MANY_POSTS else "Posts"
         own = document_views(opened)
         views = dict.fromkeys(own, show_document) | VIEWS
         bound = address.segments("view", views, own[0] if own else default)

@@ -21,6 +21,15 @@ class InstallError(ClaimdeskError):
     """Libraries could not be installed."""
 
 
+class UnavailableError(DownloadError):
+    """A server failed for now, and may answer later."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+        """How long it asked to be left alone, if it said."""
+
+
 class StoreError(ClaimdeskError):
     """The user's stored data cannot be read or written."""
 

@@ -13,7 +13,7 @@ from pages.parts.frame import floating_card, literal, progress_text
 from pages.parts.live import repeat
 from pages.parts.markup import render
 from pages.parts.paging import page_of
-from pages.parts.session import OpenBatch, load_batch, show_batch
+from pages.parts.session import ARRIVED, OpenBatch, load_batch, show_batch
 from pages.parts.visit import visit
 
 _LISTED = 8
@@ -23,14 +23,24 @@ def _about(saved: SavedBatch) -> str:
     return f"Batch {saved.id}, {plural(saved.size, 'post')}, {saved.created[:16].replace('T', ' ')}"
 
 
+def offer_arrivals() -> None:
+    if batches := shared_workspace().arrivals():
+        label = f"From your sources: {plural(sum(saved.size for saved in batches), 'post')}"
+        st.button(label, icon=":material/rss_feed:", on_click=show_batch, args=[ARRIVED])
+
+
 def saved_batches(opened: OpenBatch | None) -> None:
     """Each button belongs to one batch, by its number."""
     store, current = shared_workspace().store, visit()
     batches, discarded = store.batches(), store.discarded()
     if not batches and not discarded:
         return
-    open_one = opened.saved.id if opened and not opened.is_sample else None
+    open_one = opened.saved.id if opened and not (opened.is_sample or opened.across) else None
+    if opened is None:
+        offer_arrivals()
     with st.popover("Saved batches", icon=":material/history:", key=f"batches {current.round}"):
+        if opened and not opened.across:
+            offer_arrivals()
         for saved in page_of(batches, "batches", _LISTED):
             with _row(saved, saved.id == open_one):
                 st.button("Open", f"open {saved.id}", on_click=show_batch, args=[str(saved.id)])

@@ -61,5 +61,5 @@ def offer_downloads(
         offer_page(
             "Morning brief",
             "claimdesk-brief",
-            lambda: opened.workspace.brief(opened.saved.id, opened.decided(), weights),
+            lambda: opened.workspace.brief_across(opened.batches, opened.decided(), weights),
         )

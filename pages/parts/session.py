@@ -5,7 +5,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -20,13 +20,15 @@ from claimdesk.formats.posts.reader import Posts
 from pages.parts import address
 from pages.parts.access import ask_for_name
 from pages.parts.frame import progress_bar
-from pages.parts.live import follow
+from pages.parts.live import follow, repeat
 from pages.parts.visit import visit
 
 Made = TypeVar("Made")
 
 # A few posts are done within this time, and then show with no progress bar.
 _BRIEF_SECONDS = 2
+ARRIVED = "arrived"
+"""In the address, the one queue of the sources' latest batches."""
 _BATCH = re.compile(r"(sample)?([0-9]{1,18})")
 
 
@@ -34,6 +36,13 @@ _BATCH = re.compile(r"(sample)?([0-9]{1,18})")
 def _finished_queue(saved: SavedBatch, version: tuple[int, int], revision: int) -> Queue:
     """Shared, so that a reload or a colleague need not read the batch again."""
     return shared_workspace().queue(saved.id, decided=False)
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _queue_across(
+    batches: tuple[SavedBatch, ...], version: tuple[int, int], revision: int
+) -> Queue:
+    return shared_workspace().queue_across((saved.id for saved in batches), decided=False)
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class OpenBatch:
     queue: Queue
     """Without decisions, which are read afresh each time."""
     load: str = field(default_factory=lambda: uuid.uuid4().hex)
+    across: tuple[SavedBatch, ...] = ()
+    """The sources' latest batches, if it is their one queue. `saved` is then the first of them."""
 
     @classmethod
     def read(cls, workspace: Workspace, number: int) -> "OpenBatch":
@@ -57,17 +68,31 @@ class OpenBatch:
                 queue = workspace.queue(number, decided=False)
             return cls(workspace, saved, version, workspace.store.report(number), queue)
 
+    @classmethod
+    def read_across(cls, workspace: Workspace, batches: tuple[SavedBatch, ...]) -> "OpenBatch":
+        with workspace.in_use():
+            version = workspace.version(batches[0].id)
+            queue = _queue_across(batches, version, workspace.desk.library.revision)
+        report = Report(f"From your sources since {batches[-1].created[:10]}")
+        return cls(workspace, batches[0], version, report, queue, across=batches)
+
     def decided(self) -> Queue:
         """With the decisions and judgements that hold now."""
         return self.queue.decided(self.workspace.decisions().facts())
 
     @property
     def key(self) -> str:
-        return f"{'sample' if self.is_sample else 'batch'}{self.saved.id}"
+        return (
+            ARRIVED if self.across else f"{'sample' if self.is_sample else 'batch'}{self.saved.id}"
+        )
 
     @property
     def label(self) -> str:
-        return batch_label(self.workspace, self.saved.id)
+        return ARRIVED if self.across else batch_label(self.workspace, self.saved.id)
+
+    @property
+    def batches(self) -> tuple[SavedBatch, ...]:
+        return self.across or (self.saved,)
 
     @property
     def batch(self) -> Batch:
@@ -135,15 +160,27 @@ def _asked_for(opened: OpenBatch | None, only_by_address: bool) -> str:
             address.go_to(last if is_its else {"batch": [opened.label]})
         elif not only_by_address:
             return opened.label
+    elif only_by_address and _is_first_look() and shared_workspace().arrivals():
+        address.go_to({"batch": [ARRIVED]})
     st.session_state[f"address of {current.page}"] = address.current()
     return st.query_params.get("batch", "")
+
+
+def _is_first_look() -> bool:
+    """Whether the visitor has just come to the front page, and asked for nothing."""
+    current = visit()
+    is_new = f"address of {current.page}" not in st.session_state
+    return is_new and not current.page and not st.query_params
 
 
 def open_batch(only_by_address: bool = False) -> OpenBatch | None:
     """The batch that the address names, or else the last one, up to date with the store."""
     opened: OpenBatch | None = st.session_state.get("open_batch")
     with st.container(key="vanishing_opening"):
-        if asked := _BATCH.fullmatch(_asked_for(opened, only_by_address)):
+        label = _asked_for(opened, only_by_address)
+        if label == ARRIVED and (batches := shared_workspace().arrivals()):
+            return _arrived(opened, shared_workspace(), batches)
+        if asked := _BATCH.fullmatch(label):
             try:
                 workspace = _sample() if asked[1] else shared_workspace()
                 return _up_to_date(opened, workspace, int(asked[2]))
@@ -165,6 +202,34 @@ def _up_to_date(opened: OpenBatch | None, workspace: Workspace, number: int) -> 
     if opened.is_behind(now) or opened.version != workspace.version(number):
         return load_batch(workspace, number)
     return opened
+
+
+def _arrived(
+    opened: OpenBatch | None, workspace: Workspace, batches: list[SavedBatch]
+) -> OpenBatch:
+    for saved in batches:
+        workspace.keep_up(saved.id)
+    if opened is None or _lacks_arrivals(opened):
+        with st.spinner("Opening the posts…"):
+            opened = OpenBatch.read_across(workspace, tuple(workspace.arrivals() or batches))
+        st.session_state["open_batch"] = opened
+    repeat(partial(_look_for_arrivals, opened))
+    return opened
+
+
+def _lacks_arrivals(opened: OpenBatch) -> bool:
+    """Like `is_behind`, for all of its batches."""
+    now = opened.workspace.arrivals() if opened.across else []
+    if not now or [saved.id for saved in now] != [saved.id for saved in opened.across]:
+        return True
+    has_changed = any(saved.state != "working" and saved not in opened.across for saved in now)
+    is_regrouped = opened.version != opened.workspace.version(now[0].id)
+    return has_changed or is_regrouped or opened.is_behind(now[0])
+
+
+def _look_for_arrivals(opened: OpenBatch) -> None:
+    if _lacks_arrivals(opened):
+        st.rerun()
 
 
 def _sample() -> Workspace:

@@ -7,7 +7,7 @@ import socket
 import sys
 from pathlib import Path
 
-from claimdesk import access, locations
+from claimdesk import access, locations, settings
 from claimdesk.cli import options
 from claimdesk.errors import InputError
 from claimdesk.files import limits
@@ -88,22 +88,42 @@ def _access_flags(arguments: argparse.Namespace) -> list[str]:
     return flags + ([f"--secrets.files={sign_in.path}"] if sign_in else [])
 
 
+def _send_without_delay() -> None:
+    """asyncio leaves Nagle's algorithm on for Streamlit's socket, which adds 40 ms to a reply."""
+    import uvicorn
+
+    run = uvicorn.Server.run
+
+    def run_without_delay(self: uvicorn.Server, sockets: list[socket.socket] | None = None) -> None:
+        for listening in sockets or ():
+            listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        run(self, sockets)
+
+    uvicorn.Server.run = run_without_delay  # type: ignore[method-assign]
+
+
 def _app(arguments: argparse.Namespace) -> None:
     flags = _access_flags(arguments)
+    # A mistake in these is refused now, and not by work that nobody watches.
+    settings.days_to_keep()
+    settings.requests_a_minute()
     _check_address(arguments.host, arguments.port or 0)
     no_screen = sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-    settings = _SETTINGS | {"server.headless": arguments.no_browser or no_screen}
+    chosen = _SETTINGS | {"server.headless": arguments.no_browser or no_screen}
     if arguments.port:
-        settings["server.port"] = arguments.port
-    from claimdesk.desk.shared import shared_imports, shared_workspace
+        chosen["server.port"] = arguments.port
+    from claimdesk.desk.shared import shared_imports, shared_schedule, shared_workspace
 
+    access.declare_shared(listens_widely=arguments.host not in _OWN_NAMES)
     shared_workspace().resume_all()
+    shared_schedule().start()
     if arguments.fetch_models:
         from claimdesk.desk.fetching import fetch_missing_models
 
         fetch_missing_models()
     if arguments.add_public:
         shared_imports().start_first_run()
-    flags += [f"--{name}={str(value).lower()}" for name, value in settings.items()]
+    flags += [f"--{name}={str(value).lower()}" for name, value in chosen.items()]
     sys.argv = ["streamlit", "run", str(locations.bundle() / "app.py"), *flags]
+    _send_without_delay()
     runpy.run_module("streamlit", run_name="__main__")

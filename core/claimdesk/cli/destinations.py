@@ -77,7 +77,8 @@ def _collide(output: Path, brief: Path) -> bool:
 def _desk_files() -> list[Path]:
     """Whether or not they exist yet. SQLite keeps the companions beside a link's target."""
     databases = [_real(locations.home() / name) for name in _DATABASES]
-    return [Path(f"{database}{end}") for database in databases for end in ("", *_COMPANIONS)]
+    files = [Path(f"{database}{end}") for database in databases for end in ("", *_COMPANIONS)]
+    return [*files, locations.home() / "secrets.json"]
 
 
 def _check_not_a_database(path: Path) -> None:

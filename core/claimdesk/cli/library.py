@@ -93,6 +93,9 @@ def _add(arguments: argparse.Namespace) -> None:
             arguments.limit,
         )
         read = search_google(search, progress=progress)
+        if not read.checks:
+            say("Google has no fact-checks for that search. Try fewer words, or fewer filters.")
+            return
         report = read.report
         added = desk.add(read.checks, arguments.source or report.name, progress)
     else:
@@ -103,7 +106,10 @@ def _add(arguments: argparse.Namespace) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    checks = open_workspace().desk.library.fact_checks(arguments.source)
+    from claimdesk.desk.sources import Sources
+
+    workspace = open_workspace()
+    checks = workspace.desk.library.fact_checks(arguments.source)
     write(
         (check.record() for check in checks),
         arguments,
@@ -111,6 +117,8 @@ def _list(arguments: argparse.Namespace) -> None:
     )
     if not checks:
         say("There are no fact-checks to list. Add some with: claimdesk library add FILE")
+    elif not arguments.source:
+        say(Sources(workspace).library_age())
 
 
 def _correct(arguments: argparse.Namespace) -> None:

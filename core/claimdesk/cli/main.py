@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from claimdesk.cli import (
+    alerts,
     app,
     batches,
     checks,
@@ -18,7 +19,9 @@ from claimdesk.cli import (
     library,
     posts,
     setup,
+    sources,
     spreading,
+    tokens,
 )
 from claimdesk.cli.destinations import check_outputs
 from claimdesk.cli.terminal import say
@@ -39,7 +42,8 @@ def build_parser() -> argparse.ArgumentParser:
         description="See which posts are worth checking and which have been fact-checked already.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, posts, library, batches, checks, spreading, evaluate, experiments, setup):
+    daily = (app, posts, library, batches, checks, spreading, sources, alerts, tokens)
+    for module in (*daily, evaluate, experiments, setup):
         module.register(commands)
     return parser
 

@@ -17,6 +17,10 @@ class Jobs:
         self.steps: dict[int, tuple[str, int, int]] = {}
         """What each running job last reported: its task, the steps done and the steps in all."""
 
+    def running(self) -> set[int]:
+        with self._starting:
+            return {number for number, thread in self._threads.items() if thread.is_alive()}
+
     def start(self, number: int, work: Callable[[Progress], None]) -> threading.Thread:
         """The job's thread, which is new unless it was running. `work` records its own failure."""
 

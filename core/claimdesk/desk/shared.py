@@ -7,8 +7,11 @@ import uuid
 from functools import cache
 from pathlib import Path
 
+from claimdesk.desk.alerts import Alerts
 from claimdesk.desk.desk import Desk
+from claimdesk.desk.schedule import Schedule
 from claimdesk.desk.search import LibrarySearch
+from claimdesk.desk.sources import Sources
 from claimdesk.desk.tips import Reply
 from claimdesk.desk.workspace import Workspace
 from claimdesk.formats.tables.table import Report
@@ -25,7 +28,9 @@ from claimdesk.sources.background import BackgroundImports
 from claimdesk.sources.collections import COLLECTIONS
 from claimdesk.sources.publishers import FeedPublishers
 from claimdesk.store.batches import SavedBatch
+from claimdesk.store.channels import Channel
 from claimdesk.store.library import Library
+from claimdesk.store.sources import Source
 from claimdesk.store.stories import Relative
 
 __all__ = [
@@ -38,6 +43,7 @@ __all__ = [
     "ORDERS",
     "STAGES",
     "UNDECIDED",
+    "Channel",
     "Check",
     "Checks",
     "Decision",
@@ -50,6 +56,7 @@ __all__ = [
     "Reply",
     "Report",
     "SavedBatch",
+    "Source",
     "Standing",
     "Trend",
     "Watch",
@@ -57,10 +64,13 @@ __all__ = [
     "Weights",
     "new_note_id",
     "sample_workspace",
+    "shared_alerts",
     "shared_desk",
     "shared_imports",
     "shared_publishers",
+    "shared_schedule",
     "shared_search",
+    "shared_sources",
     "shared_workspace",
 ]
 
@@ -83,6 +93,19 @@ def shared_imports() -> BackgroundImports:
 @cache
 def shared_search() -> LibrarySearch:
     return LibrarySearch(shared_desk())
+
+
+@cache
+def shared_schedule() -> Schedule:
+    return Schedule(shared_workspace())
+
+
+def shared_sources() -> Sources:
+    return Sources(shared_workspace())
+
+
+def shared_alerts() -> Alerts:
+    return Alerts(shared_workspace())
 
 
 def shared_publishers() -> FeedPublishers:

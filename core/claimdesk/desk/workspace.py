@@ -4,8 +4,9 @@ import gc
 import threading
 import uuid
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -36,6 +37,7 @@ from claimdesk.records import FactCheck, Post
 from claimdesk.results import Batch
 from claimdesk.store import groups, stories
 from claimdesk.store import results as stored
+from claimdesk.store.arrivals import recent_source_batches
 from claimdesk.store.backup import back_up
 from claimdesk.store.batches import SavedBatch, Store
 from claimdesk.store.database import Database
@@ -110,6 +112,13 @@ class Workspace:
         """The desk with whatever it has learnt, for posts that are not saved."""
         refits = self.learning().in_use() if self.store.database.path.exists() else {}
         return self.desk.using(RefittedRanker(refits)) if refits else self.desk
+
+    def triage(self, posts: Iterable[Post | str], top: int = 5) -> Batch:
+        """Like `refitted_desk().triage`, but the library's index is loaded only once."""
+        desk = self.refitted_desk()
+        if desk is not self.desk:
+            desk = desk.using(matcher=self.desk.matcher())
+        return desk.triage(posts, top)
 
     @property
     def last_restore(self) -> int:
@@ -190,7 +199,7 @@ class Workspace:
 
     def prepare(self, progress: Progress = silent) -> None:
         """Do now what the next batch would wait for: encode earlier claims with new models."""
-        if self.store.database.path.exists() and not self.store.database.is_read_only:
+        if self.store.database.is_in_use:
             with self.in_use():
                 self.store.purge()
                 sweep(self.store.database)
@@ -218,6 +227,18 @@ class Workspace:
             queue = Queue.of(results, sightings, checks)
             return queue.decided(self.decisions().facts()) if decided else queue
 
+    def arrivals(self, days: int = 2) -> list[SavedBatch]:
+        """The batches that sources filled on their last days, the latest first."""
+        with self.store.database.reading() as db:
+            numbers = recent_source_batches(db, days)
+        return list(map(self.store.batch, numbers))
+
+    def queue_across(self, batches: Iterable[int], decided: bool = True) -> Queue:
+        """One queue of several batches, with each claim once. Rows are numbered afresh."""
+        with self.in_use():
+            queue = Queue.across([self.queue(batch, decided=False) for batch in sorted(batches)])
+            return queue.decided(self.decisions().facts()) if decided else queue
+
     def document(self, batch: int) -> Document:
         """A transcript or an article in the order of reading, with its claims."""
         return Document.of(self.queue(batch).batch)
@@ -231,11 +252,19 @@ class Workspace:
         self, batch: int, queue: Queue | None = None, weights: Weights | None = None
     ) -> bytes:
         """The morning brief, as one HTML page. Give the batch's `queue` if it is at hand."""
+        return self.brief_across([self.store.batch(batch)], queue or self.queue(batch), weights)
+
+    def brief_across(
+        self, batches: Sequence[SavedBatch], queue: Queue, weights: Weights | None = None
+    ) -> bytes:
+        """The same for the queue of one batch or several, the latest first."""
         from claimdesk.queue.brief import brief_html, brief_start
 
-        saved, checks = self.store.batch(batch), self.checks()
+        saved, checks = batches[0], self.checks()
         finished = checks.finished(since=brief_start(self.store, saved))
-        queue = queue or self.queue(batch)
+        if len(batches) > 1:
+            name = f"{len(batches):,} batches since {batches[-1].created[:10]}"
+            saved = replace(saved, name=name, size=sum(each.size for each in batches))
         watches = self.watches().listed()
         return brief_html(saved, queue, weights, checks.in_progress(), finished, watches)
 

@@ -105,10 +105,36 @@ class Entry:
             return seen.batch > finished.batch and seen.newest >= (check.date or finished.day)
         return seen.newest > check.date if check.date else seen.seen_before
 
+    def record(self) -> dict[str, object]:
+        lead = self.group.lead
+        return {
+            "group": self.key,
+            "claim": self.text,
+            "score": self.group.score,
+            "check_worthy": self.group.results[0].check_worthy,
+            "status": self.status,
+            "matches": [match.record() for match in self.matches],
+            "signs": self.badges,
+            "posts": self.group.size,
+            "reach": self.group.reach,
+            "subject": lead.subject,
+            "language": lead.language,
+            "author": lead.post.author,
+            "link": lead.post.link,
+            "decision": self.decision,
+            "owner": self.standing.owner,
+            "note": self.note or None,
+        }
+
     def decided(self, facts: Mapping[str, str], checks: Mapping[str, FactCheck]) -> "Entry":
         judgements = judgements_in(facts)
         group = self.group.judged(judgements, checks) if judgements else self.group
         return replace(self, group=group, matches=group.matches, facts=facts)
+
+
+def _in_row(result: Result, row: int) -> Result:
+    claims = tuple(_in_row(claim, row) for claim in result.claims)
+    return replace(result, post=replace(result.post, row=row), claims=claims)
 
 
 @dataclass(frozen=True)
@@ -130,6 +156,14 @@ class Queue:
             for group, size in zip(groups, sizes, strict=True)
         ]
         return cls(batch, entries, checks)
+
+    @classmethod
+    def across(cls, queues: Sequence["Queue"]) -> "Queue":
+        """Give the oldest first. A claim has the signs of the latest batch that holds it."""
+        results = (result for queue in queues for result in queue.batch)
+        batch = Batch.of(_in_row(result, row) for row, result in enumerate(results, start=1))
+        sightings = {entry.key: entry.sightings for queue in queues for entry in queue.entries}
+        return cls.of(batch, sightings, queues[-1].checks if queues else {})
 
     def decided(self, facts: Facts) -> "Queue":
         """With the analysts' decisions, and their judgements in its posts' statuses too."""

@@ -149,6 +149,10 @@ class Decisions:
         with self.database.reading() as db:
             return Ledger(db).text_of(group) or ""
 
+    def has_claim(self, group: str) -> bool:
+        with self.database.reading() as db:
+            return Ledger(db).has_groups([group])
+
     def records(self) -> Iterator[dict[str, object]]:
         """The whole history from its start, with a record for each thing that a step changed."""
         with self.database.reading() as db:

@@ -32,7 +32,7 @@ class Sightings:
     batch: int = 0
     reach: int = 0
     earlier_reach: int | None = None
-    """As the earlier batches gave it, if they gave any."""
+    """As the earlier batches gave it, or as a source first did, if they gave any."""
     newest: str = ""
     """The last day of the posts that this batch brought."""
 
@@ -54,10 +54,12 @@ class Sightings:
 
         For a claim that is first seen, it is how many posts its last two days brought.
         """
+        return max(self._growth_in_posts(), growth_in_reach(self.earlier_reach, self.reach))
+
+    def _growth_in_posts(self) -> float:
         if self.seen_before:
             before = self.by_batch[max(b for b in self.by_batch if b != self.batch)]
-            gain = growth_in_reach(self.earlier_reach, self.reach)
-            return max(growth_in_posts(before, self.fresh), gain)
+            return growth_in_posts(before, self.fresh)
         counts = [count for _, count in sorted(self.days.items())]
         if len(counts) < 2:
             return growth_in_posts(0, sum(counts))

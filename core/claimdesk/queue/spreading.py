@@ -31,7 +31,7 @@ class Course:
     reach: list[int]
     first_reach: dict[str, int] = field(default_factory=dict, repr=False)
     last_reach: dict[str, int] = field(default_factory=dict, repr=False)
-    """Of the posts that a later batch gave a wider reach."""
+    """Of the posts that a later batch or poll gave a wider reach."""
 
     @classmethod
     def empty(cls, days: Sequence[str]) -> "Course":
@@ -185,9 +185,10 @@ class Spreading:
                 course.reach[places[day]] += gain
                 if is_new:
                     course.posts[places[day]] += 1
-                elif before is not None:
+                    before = seen.first_reach
+                if before is not None:
                     course.first_reach.setdefault(seen.post, before)
-                    course.last_reach[seen.post] = before + gain
+                    course.last_reach[seen.post] = seen.reach or 0
         return courses
 
     def _first(self, courses: Mapping[str, Course], order: Order, top: int) -> list[Trend]:

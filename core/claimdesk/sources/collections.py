@@ -24,6 +24,10 @@ class Collection:
     read: Callable[[Progress], FactChecks]
 
 
+def live_feed_address() -> str:
+    return os.environ.get("CLAIMDESK_FEED_URL", _FEED)
+
+
 def _from_url(url: str, name: str, options: ReadOptions | None, progress: Progress) -> FactChecks:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "fact-checks"
@@ -46,7 +50,7 @@ def _data_commons_2019(progress: Progress) -> FactChecks:
 def _data_commons(progress: Progress) -> FactChecks:
     # Left to be guessed, one damaged byte could make all of it pass for a code page.
     options = ReadOptions(encoding="utf-8")
-    return _from_url(os.environ.get("CLAIMDESK_FEED_URL", _FEED), LIVE_FEED, options, progress)
+    return _from_url(live_feed_address(), LIVE_FEED, options, progress)
 
 
 COLLECTIONS = {

@@ -15,6 +15,7 @@ from claimdesk.store.batches import last_number
 from claimdesk.store.database import Database
 from claimdesk.store.gate import LOCK
 from claimdesk.store.shelves import Shelves
+from claimdesk.store.sources import has_sources
 
 UNREADABLE_ZIP = (zipfile.BadZipFile, KeyError, EOFError, zlib.error, NotImplementedError)
 _NOT_SAVED = "No backup was written."
@@ -43,7 +44,7 @@ def back_up(desk: Database, library: Database, path: Path) -> None:
         except DamagedError as error:
             raise DamagedError(f"{_NOT_SAVED} {error}") from error
         with _copies(databases) as copies:
-            if not any(counts := history_of(*copies)):
+            if not any(counts := history_of(*copies)) and not has_sources(copies[0]):
                 raise nothing
             if replaces and _goes_further(path, databases, counts):
                 raise InputError(

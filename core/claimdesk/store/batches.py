@@ -51,6 +51,8 @@ class SavedBatch:
     """What all of it was last matched against."""
     models: str | None = None
     """What all of it was last scored by."""
+    updates: int = 0
+    """How often a source has changed the reach of its posts."""
 
     @property
     def seconds_left(self) -> float | None:
@@ -61,10 +63,15 @@ class SavedBatch:
         return {name: getattr(self, name) for name in names}
 
 
-def _row(batch: int, number: int, post: Post) -> dict[str, object]:
+def identity_of(post: Post) -> str:
+    """The same for one post in two files."""
     text = without_surrogates(post.text)
     # Ids alone will not do: some files number their rows from 1 each day.
-    identity = digest_of(text, post.id) if post.id else digest_of(text, post.author, post.date)
+    return digest_of(text, post.id) if post.id else digest_of(text, post.author, post.date)
+
+
+def _row(batch: int, number: int, post: Post) -> dict[str, object]:
+    text = without_surrogates(post.text)
     return post.record() | {
         "batch": batch,
         "row": number,
@@ -72,7 +79,7 @@ def _row(batch: int, number: int, post: Post) -> dict[str, object]:
         "reach": None if post.reach is None else min(post.reach, LARGEST_INTEGER),
         "extra": json.dumps(post.extra),
         "digest": digest_of(text),
-        "identity": identity,
+        "identity": identity_of(post),
         "paragraph": post.paragraph,
         "picture": post.picture,
     }
@@ -139,6 +146,12 @@ class Store:
     def batches(self) -> list[SavedBatch]:
         """The latest first."""
         return self._select("ORDER BY id DESC")
+
+    def recent(self, days: int = 2) -> list[SavedBatch]:
+        """Those of the last day that had a batch, and of the days before it. The latest first."""
+        last = "(SELECT max(substr(created, 1, 10)) FROM batches)"
+        within = f"WHERE substr(created, 1, 10) > date({last}, ?) ORDER BY id DESC"
+        return self._select(within, f"-{days} days")
 
     def latest(self) -> int | None:
         """The number of the last batch that is not the tip line's."""

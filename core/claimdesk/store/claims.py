@@ -34,6 +34,8 @@ class Observation(NamedTuple):
     batch: int
     day: str
     reach: int | None
+    first_reach: int | None
+    """As a source first gave it, if it has grown since."""
 
 
 def leads(db: sqlite3.Connection, groups: Iterable[str]) -> dict[str, Lead]:
@@ -70,11 +72,11 @@ def repeated_groups(
     languages: Collection[str],
     subjects: Collection[str],
 ) -> list[str]:
-    """Those that these batches hold more than once, with a post in such a language and subject."""
+    """Those that these batches saw more than once, with a post in such a language and subject."""
     query = f"""SELECT claim_group FROM posts p JOIN members USING (digest)
         JOIN results r ON r.digest = p.digest AND owner IN (0, p.batch)
         WHERE p.batch IN {_LISTED} GROUP BY claim_group
-        HAVING count(*) > 1 AND max(
+        HAVING (count(*) > 1 OR count(first_reach)) AND max(
             (:languages = '[]' OR language IN (SELECT value FROM json_each(:languages)))
             AND (:subjects = '[]' OR subject IN (SELECT value FROM json_each(:subjects)))
         )"""
@@ -84,7 +86,7 @@ def repeated_groups(
 
 def observations(db: sqlite3.Connection, groups: Iterable[str]) -> Iterator[Observation]:
     """In the order of their batches."""
-    query = f"""SELECT claim_group, json_array({ONE_POST}), p.batch, {POST_DAY}, reach
+    query = f"""SELECT claim_group, json_array({ONE_POST}), p.batch, {POST_DAY}, reach, first_reach
         FROM {_POSTS} WHERE claim_group IN {_LISTED} ORDER BY p.batch"""
     return map(Observation._make, db.execute(query, listed(groups)))
 

@@ -30,6 +30,11 @@ class Database:
         return Gate(self.path.parent)
 
     @property
+    def is_in_use(self) -> bool:
+        """Whether it is there and can be changed. Work in the background makes no new desk."""
+        return self.path.exists() and not self.is_read_only
+
+    @property
     def is_read_only(self) -> bool:
         return not (can_write(self.path) and can_write(self.path.parent))
 

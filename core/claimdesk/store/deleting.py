@@ -28,7 +28,8 @@ def _strike_off(database: Database, batch: int) -> None:
     with database.writing() as db:
         db.execute("DELETE FROM batches WHERE id = ?", [batch])
         db.execute("DELETE FROM discarded_batches WHERE batch = ?", [batch])
-        db.execute("DELETE FROM tips WHERE batch = ?", [batch])
+        for table in ("tips", "source_batches", "alert_marks"):
+            db.execute(f"DELETE FROM {table} WHERE batch = ?", [batch])
         db.execute("INSERT OR IGNORE INTO deleted_batches (batch) VALUES (?)", [batch])
 
 

@@ -76,7 +76,7 @@ def groups_by_wording(db: sqlite3.Connection, wordings: Iterable[str]) -> dict[s
 def sightings(db: sqlite3.Connection, batch: int) -> list[Sighting]:
     """Of this batch's groups, in it and the earlier ones. A post in several files counts once."""
     query = f"""SELECT claim_group, min(batch), min({POST_DAY}),
-            max(CASE WHEN batch < :batch THEN reach END), max(reach)
+            max(CASE WHEN batch < :batch THEN reach ELSE first_reach END), max(reach)
         FROM members JOIN posts p USING (digest) JOIN batches b ON b.id = batch
         WHERE batch <= :batch AND claim_group IN
             (SELECT claim_group FROM posts JOIN members USING (digest) WHERE batch = :batch)

@@ -54,6 +54,17 @@ class Library:
         with self._reading() as shelves:
             return shelves.sources()
 
+    def has_all(self, checks: Iterable[FactCheck], source: str) -> bool:
+        """Whether the source has given each of them already, just as it is."""
+        with self._reading() as shelves:
+            given = set(shelves.given_by(source).values())
+        return all(content_of(check) in given for check in checks)
+
+    def freshness(self) -> tuple[str | None, str | None]:
+        """The day of its newest fact-check, and the time of its last import."""
+        with self._reading() as shelves:
+            return shelves.freshness()
+
     def ever_held(self, source: str) -> bool:
         with self._reading() as shelves:
             return shelves.ever_held(source)

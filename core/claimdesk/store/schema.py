@@ -52,12 +52,14 @@ CREATE TABLE facts (
 _OWNERS_AND_SPEAKERS = """
 ALTER TABLE batches ADD COLUMN models TEXT;
 ALTER TABLE batches ADD COLUMN own_results INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE batches ADD COLUMN updates INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE posts ADD COLUMN paragraph INTEGER;
 ALTER TABLE posts ADD COLUMN parent INTEGER; -- Of a passage: the row of its long post.
 ALTER TABLE posts ADD COLUMN start INTEGER NOT NULL DEFAULT 0; -- Where in that post it starts.
 ALTER TABLE posts ADD COLUMN wide INTEGER NOT NULL DEFAULT 0; -- It has passages, and no group.
 ALTER TABLE posts ADD COLUMN picture BLOB;
+ALTER TABLE posts ADD COLUMN first_reach INTEGER; -- Once a source has reported a wider one.
 
 ALTER TABLE results RENAME TO earlier_results;
 CREATE TABLE results (
@@ -124,7 +126,38 @@ CREATE TABLE deleted_batches (batch INTEGER PRIMARY KEY); -- Their posts are sti
 CREATE INDEX steps_that_regroup ON steps (id) WHERE regroups
 """
 
-MIGRATIONS = (_BATCHES, _DECISIONS, _OWNERS_AND_SPEAKERS)
+_SOURCES_AND_ALERTS = """
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, brings TEXT NOT NULL,
+    address TEXT NOT NULL, name TEXT NOT NULL, minutes INTEGER NOT NULL,
+    trusted INTEGER NOT NULL, -- Whether its own address may be a private one.
+    position TEXT NOT NULL DEFAULT '{}', count INTEGER NOT NULL DEFAULT 0,
+    last_try TEXT, last_success TEXT, not_before TEXT, problem TEXT, note TEXT
+);
+CREATE TABLE source_batches (
+    batch INTEGER PRIMARY KEY,
+    day TEXT -- On which it takes more posts. Null for a file's.
+);
+CREATE TABLE seen_posts ( -- It outlasts the post, so that a deleted one does not come again.
+    key TEXT PRIMARY KEY, batch INTEGER NOT NULL, row INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE alerts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, channel TEXT NOT NULL, created TEXT NOT NULL,
+    title TEXT NOT NULL, claim_group TEXT,
+    message TEXT, -- As JSON, for as long as it waits.
+    state TEXT NOT NULL DEFAULT 'waiting', not_before TEXT, problem TEXT
+);
+CREATE INDEX waiting_alerts ON alerts (id) WHERE state = 'waiting';
+CREATE TABLE alerted ( -- When a channel last heard of a claim, a fact-check or a day's brief.
+    channel TEXT NOT NULL, subject TEXT NOT NULL, at TEXT NOT NULL, PRIMARY KEY (channel, subject)
+);
+CREATE TABLE alert_marks ( -- Each batch as it was when it was last searched for alerts.
+    batch INTEGER PRIMARY KEY, size INTEGER NOT NULL, updates INTEGER NOT NULL
+)
+"""
+
+MIGRATIONS = (_BATCHES, _DECISIONS, f"{_OWNERS_AND_SPEAKERS};{_SOURCES_AND_ALERTS}")
 
 _FACT_CHECKS = """
 CREATE TABLE fact_checks (

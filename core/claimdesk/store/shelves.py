@@ -69,6 +69,15 @@ class Shelves:
         query = "SELECT 1 FROM changes WHERE source = ?"
         return self.db.execute(query, [source]).fetchone() is not None
 
+    def freshness(self) -> tuple[str | None, str | None]:
+        # A date that lies ahead is a publisher's mistake.
+        query = """SELECT (
+            SELECT max(date(substr(date, 1, 10))) FROM fact_checks
+            WHERE date(substr(date, 1, 10)) <= date('now', '+1 day')
+        ), (SELECT max(at) || '+00:00' FROM changes WHERE action = 'add')"""
+        newest, imported = self.db.execute(query).fetchone()
+        return newest, imported
+
     def count(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM fact_checks").fetchone()[0])
 

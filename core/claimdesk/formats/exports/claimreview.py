@@ -14,7 +14,7 @@ def _item_reviewed(check: FactCheck) -> dict[str, object]:
     return item
 
 
-def _review(check: FactCheck) -> dict[str, object]:
+def review_of(check: FactCheck) -> dict[str, object]:
     review = {
         "@context": "https://schema.org",
         "@type": "ClaimReview",
@@ -30,7 +30,15 @@ def _review(check: FactCheck) -> dict[str, object]:
     return {name: value for name, value in review.items() if value}
 
 
-def claim_reviews(checks: Iterable[FactCheck]) -> bytes:
-    """JSON-LD. `<` is escaped, as it will be pasted into a script element."""
-    text = json.dumps(list(map(_review, checks)), ensure_ascii=False, indent=1)
+def _json_ld(value: object) -> bytes:
+    """`<` is escaped, as it will be pasted into a script element."""
+    text = json.dumps(value, ensure_ascii=False, indent=1)
     return text.replace("<", "\\u003c").encode() + b"\n"
+
+
+def claim_review(check: FactCheck) -> bytes:
+    return _json_ld(review_of(check))
+
+
+def claim_reviews(checks: Iterable[FactCheck]) -> bytes:
+    return _json_ld(list(map(review_of, checks)))

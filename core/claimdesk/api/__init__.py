@@ -1,0 +1,1 @@
+"""The HTTP API, which the dashboard serves under /api/v1."""

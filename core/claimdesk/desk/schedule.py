@@ -1,0 +1,86 @@
+"""What a running dashboard does by itself: polling, alerts, and deleting old posts."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from claimdesk.desk.alerts import Alerts
+from claimdesk.desk.jobs import Jobs
+from claimdesk.desk.sources import Sources
+from claimdesk.desk.workspace import Workspace
+from claimdesk.errors import ClaimdeskError
+from claimdesk.store.sources import Source
+
+if TYPE_CHECKING:
+    from claimdesk.desk.polling import Poller
+
+_TICK_SECONDS = 3
+_RETRY_SECONDS = 60
+_UPKEEP_SECONDS = 3600
+_ALERTS, _UPKEEP = 1, 2
+
+
+class Schedule:
+    """It looks at the store every few seconds, so a source that a command adds is polled too."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._jobs, self._polls = Jobs(), Jobs()
+        self._retry_at = self._upkeep_at = 0.0
+
+    @cached_property
+    def _poller(self) -> "Poller":
+        """A desk with no source never loads the code that fetches."""
+        from claimdesk.desk.polling import Poller
+
+        return Poller(self._workspace, self._polls)
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def poll(self, sources: Iterable[Source]) -> None:
+        """Now, in the background."""
+        for source in sources:
+            self._poller.start(source)
+
+    def fetching(self) -> set[int]:
+        """The sources that are being fetched or triaged here."""
+        return self._polls.running()
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(_TICK_SECONDS)
+            _carrying_on(self.tick)
+
+    def tick(self) -> None:
+        """Start whatever is due. It waits for none of it."""
+        if not self._workspace.store.database.is_in_use:
+            return
+        self.poll(source for source in Sources(self._workspace).listed() if source.is_due)
+        self._jobs.start(_ALERTS, lambda _: _carrying_on(self._alert))
+        if time.monotonic() >= self._upkeep_at and self._workspace.arrivals():
+            self._upkeep_at = time.monotonic() + _UPKEEP_SECONDS
+            self._jobs.start(_UPKEEP, lambda _: _carrying_on(self._keep_up))
+
+    def _alert(self) -> None:
+        alerts = Alerts(self._workspace)
+        if alerts.gather() or time.monotonic() >= self._retry_at:
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            alerts.send()
+
+    def _keep_up(self) -> None:
+        self._poller.delete_old()
+        self._poller.triage()
+
+
+def _carrying_on(work: Callable[[], None]) -> None:
+    """The pages say what is wrong with a desk that is full or damaged. This tries again later."""
+    try:
+        work()
+    except (ClaimdeskError, OSError):
+        return
+    except Exception:
+        logging.getLogger(__name__).exception("The schedule failed, and goes on.")

@@ -1,0 +1,108 @@
+"""A watched folder. Its files are read, and never moved or changed."""
+
+import hashlib
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from claimdesk.errors import ClaimdeskError, InputError
+from claimdesk.formats.factchecks import read_fact_checks
+from claimdesk.formats.posts.reader import read_posts
+from claimdesk.plurals import plural
+from claimdesk.sources.kinds.haul import Haul, Poll
+from claimdesk.store.arrivals import Arrival
+from claimdesk.store.batches import digest_of, identity_of
+from claimdesk.text.cleaning import without_surrogates
+
+_STILL_SECONDS = 1.0
+_UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", "~")
+_OF_THE_SYSTEM = ("thumbs.db", "desktop.ini", "icon\r", "__macosx")
+
+
+def _is_dropped(name: str) -> bool:
+    name = name.lower()
+    return not (
+        name.startswith((".", "~$")) or name.endswith(_UNFINISHED) or name in _OF_THE_SYSTEM
+    )
+
+
+def _stamps(folder: Path, home: Path) -> dict[str, list[int]]:
+    """By path within the folder: each file's time and size. The desk's own files are no exports."""
+    stamps = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if _is_dropped(name) and Path(parent, name) != home]
+        for path in (Path(parent, name) for name in names if _is_dropped(name)):
+            # A link could lead to any file that the desk can read.
+            if path.is_file() and not path.is_symlink():
+                status = path.stat()
+                stamps[str(path.relative_to(folder))] = [status.st_mtime_ns, status.st_size]
+    return stamps
+
+
+def _posts(path: Path, name: str) -> Haul:
+    posts = read_posts(path, name=name)
+    if posts.report.document in ("transcript", "article"):
+        # A sentence is needed in its place, even if another document has it too.
+        whole = hashlib.sha256(path.read_bytes()).hexdigest()
+        keys = [digest_of(whole, str(post.row)) for post in posts]
+    else:
+        keys, copies = [], Counter[str]()
+        for post in posts:
+            identity = identity_of(post)
+            # With no id and no date, the same words twice are two posts.
+            copies[identity] += 1
+            is_a_copy = copies[identity] > 1 and not (post.id or post.date)
+            keys.append(digest_of(identity, str(copies[identity])) if is_a_copy else identity)
+    arrivals = [Arrival(post, [key]) for post, key in zip(posts, keys, strict=True)]
+    return Haul({}, arrivals, file=posts.report)
+
+
+def _fact_checks(path: Path, name: str) -> Haul:
+    return Haul({}, checks=read_fact_checks(path, name=name).checks)
+
+
+def _read_folder(poll: Poll, read: Callable[[Path, str], Haul]) -> Iterator[Haul]:
+    folder, home = Path(poll.address), poll.library.path.parent.resolve()
+    if not (folder.is_dir() and os.access(folder, os.R_OK | os.X_OK)):
+        raise InputError(f"The folder {folder} is not there, or cannot be read.")
+    stamps, known = _stamps(folder, home), poll.position.get("files", {})
+    refused = {
+        name: why for name, why in poll.position.get("refused", {}).items() if name in stamps
+    }
+    position = {
+        "files": {name: known[name] for name in known if name in stamps},
+        "refused": refused,
+    }
+    due = sorted(
+        (name for name in stamps if stamps[name] != known.get(name)), key=stamps.__getitem__
+    )
+    if due:
+        # A file that is still being copied will have changed by then.
+        time.sleep(_STILL_SECONDS)
+    still = _stamps(folder, home) if due else {}
+    for name in (name for name in due if still.get(name) == stamps[name]):
+        refused.pop(name, None)
+        haul, shown = Haul({}), without_surrogates(name)
+        try:
+            haul = read(folder / name, shown)
+        except (ClaimdeskError, OSError) as error:
+            refused[name] = without_surrogates(str(error))
+        # What is refused for its content waits until it is changed. Anything else is tried again.
+        if os.access(folder / name, os.R_OK):
+            position["files"][name] = stamps[name]
+        yield replace(haul, position=position)
+    if refused:
+        latest = next(reversed(refused.values()))
+        poll.notes.append(f"{plural(len(refused), 'file')} could not be read. {latest}")
+
+
+def read_exports(poll: Poll) -> Iterator[Haul]:
+    return _read_folder(poll, _posts)
+
+
+def read_sheets(poll: Poll) -> Iterator[Haul]:
+    """A folder of fact-checks."""
+    return _read_folder(poll, _fact_checks)

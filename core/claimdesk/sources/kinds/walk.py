@@ -1,0 +1,58 @@
+"""Reading a list whose pages lead back in time, as far as what the last poll saw."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from claimdesk.sources.kinds.haul import FIRST_POSTS, MOST_POSTS, Haul, Poll
+from claimdesk.sources.web import StatusError
+from claimdesk.store.arrivals import Arrival
+from claimdesk.store.sources import Position
+
+_MOST_PAGES = 100
+
+
+@dataclass(frozen=True)
+class Page:
+    posts: Sequence[Arrival]
+    marks: Sequence[str]
+    """One for each item, in the list's order, by which a later poll knows it."""
+    older: str | None
+    """What asks for the next page."""
+
+
+def finish_walk(poll: Poll, read: Callable[[str], Page]) -> Iterator[Haul]:
+    """Go on from where a kill or a failure left the last poll. The position is kept up to date."""
+    position = poll.position
+    while walk := position.get("walk"):
+        try:
+            page = read(walk["cursor"])
+        except StatusError:
+            poll.notes.append("Its older pages could not be read, so some posts may be missing.")
+            page = Page([], [], None)
+        position["walk"] = _next_step(poll, walk, page)
+        yield Haul(position, page.posts)
+
+
+def begin_walk(poll: Poll, first: Page, read: Callable[[str], Page]) -> Iterator[Haul]:
+    """From the list's first page."""
+    position: Position = poll.position
+    until = position.get("top")
+    walk = {"until": until, "posts": FIRST_POSTS if until is None else MOST_POSTS, "pages": 0}
+    position["top"] = list(first.marks) or until or []
+    position["walk"] = _next_step(poll, walk, first)
+    yield Haul(position, first.posts)
+    yield from finish_walk(poll, read)
+
+
+def _next_step(poll: Poll, walk: dict[str, Any], page: Page) -> dict[str, Any] | None:
+    # The upper half does not count, as a pinned post stays there.
+    has_met = not set(walk["until"] or ()).isdisjoint(page.marks[len(page.marks) // 2 :])
+    if has_met or not page.older or page.older == walk.get("cursor"):
+        return None
+    left = walk["posts"] - len(page.marks)
+    if left > 0 and walk["pages"] < _MOST_PAGES:
+        return walk | {"cursor": page.older, "posts": left, "pages": walk["pages"] + 1}
+    if walk["until"] is not None:
+        poll.notes.append("It had more new posts than one poll reads. Poll it more often.")
+    return None
