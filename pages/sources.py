@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from claimdesk.desk.shared import Source, shared_schedule, shared_sources, shared_workspace
-from claimdesk.desk.sources import ago, counted, kind_name
-from claimdesk.plurals import plural, span
+from claimdesk.desk.sources import ago, counted, interval, kind_name
+from claimdesk.plurals import plural
 from claimdesk.settings import days_to_keep
 from pages.parts.acting import act, as_shown, show_news
 from pages.parts.alerts import show_alerts
@@ -60,7 +60,7 @@ def remove(source: Source) -> None:
 
 def show_source(source: Source) -> None:
     state = f"Last read {ago(source.last_success)}" if source.last_success else "Not read yet"
-    facts = [counted(source, source.count), state, f"Every {span(60 * source.minutes)}"]
+    facts = [counted(source, source.count), state, interval(source).capitalize()]
     if source.not_before and source.is_resting:
         facts.append(f"Paused until {source.not_before[11:16]}, as its server asked")
     is_fetching = source.id in fetching

@@ -67,14 +67,14 @@ def test_a_publishers_pages_are_read_once_and_again_when_corrected(workspace, so
     assert [check.verdict for check in library.fact_checks()] == ["True", "False"]
     assert workspace.store.batches() == []
     age = claimdesk("library", "list").stderr
-    assert "The newest is of 2020-03-01" in age
+    assert "The newest is dated 2020-03-01" in age
     assert "Its sources were last read" in age
 
 
 def test_a_library_with_no_source_says_so(desk, sources):
     assert sources.library_age() == ""
     desk.add([FactCheck(DAM, date="2020-03-01"), FactCheck(ONION, date="2999-01-01")], "ours")
-    assert sources.library_age().startswith("The newest is of 2020-03-01, ")
+    assert sources.library_age().startswith("The newest is dated 2020-03-01, ")
     assert sources.library_age().endswith("No source keeps it current.")
 
 

@@ -44,7 +44,7 @@ def test_a_feed_is_fetched_only_when_polled_and_each_post_is_stored_once(workspa
     for _ in range(2):
         assert claimdesk("sources", "add", f"{site.url}/feed").returncode == 0
     assert site.asked == []
-    assert "1 post new" in claimdesk("sources", "poll").stderr
+    assert "1 new post" in claimdesk("sources", "poll").stderr
     site.pages["/feed"] = (304, b"")
     assert "Nothing new" in claimdesk("sources", "poll").stderr
     site.pages["/feed"] = (200, rss(("2", ONION), ("1", f"{DAM} (edited)")))
@@ -338,11 +338,24 @@ def test_on_a_shared_desk_the_operators_source_leads_to_no_other_private_server(
         monkeypatch.setenv("CLAIMDESK_SHARED", "1")
         for path in ("/moved", "/away", "/checks"):
             sources.add(site.url + path, fact_checks=path == "/checks")
-        assert all("is a private address" in each.problem for each in poll(workspace))
+        assert all("is a private address" in str(each) for each in poll(workspace))
         assert (inner.asked, texts(workspace)) == ([], [DAM])
         monkeypatch.delenv("CLAIMDESK_SHARED")
         poll(workspace)
         assert texts(workspace) == [DAM, ONION]
+
+
+def test_an_older_page_that_never_comes_is_given_up(workspace, sources, site, monkeypatch):
+    monkeypatch.setattr("claimdesk.sources.kinds.walk._MOST_FAILURES", 2)
+    older = '<atom:link rel="next" href="/older"/>'
+    site.pages = {"/feed": (200, rss(("1", DAM), head=older))}
+    site.pages["/older"] = (503, b"", {"Retry-After": 60})
+    sources.add(f"{site.url}/feed")
+    assert "(503)" in poll(workspace)[0].problem
+    end_pauses(workspace)
+    site.pages["/feed"] = (200, rss(("2", ONION), ("1", DAM), head=older))
+    assert "older posts may be missing" in poll(workspace)[0].note
+    assert texts(workspace) == [DAM, ONION]
 
 
 def test_a_checked_connection_goes_to_the_address_that_was_checked(site, monkeypatch):
@@ -360,13 +373,14 @@ def test_a_backup_has_the_sources_and_their_positions_and_no_secret(
     workspace, sources, site, tmp_path
 ):
     secret = "s3cr3t-of-the-feed"
-    site.pages["/feed"] = (200, rss(("1", DAM)))
+    older = f'<atom:link rel="next" href="/older?token={secret}"/>'
+    site.pages["/feed"] = (200, rss(f"<title>{DAM}</title><link>/1</link>", head=older))
+    site.pages["/older"] = (200, rss())
+    site.fail_next(LATER, after=1)
     address = f"{site.url.replace('//', f'//ivo:{secret}@')}/feed?token={secret}"
     said = [claimdesk("sources", "add", address), claimdesk("backup", tmp_path / "early.zip")]
     said += [claimdesk("sources", "poll"), claimdesk("sources", "list", "--format", "jsonl")]
     assert [done.returncode for done in said] == [0] * 4
-    assert site.asked[0][1] == {"token": secret}
-    assert site.asked[0][2]["Authorization"].startswith("Basic ")
     assert not any(secret in f"{done.stdout}{done.stderr}" for done in said)
     workspace.backup(tmp_path / "desk.zip")
     with zipfile.ZipFile(tmp_path / "desk.zip") as backup:
@@ -375,9 +389,12 @@ def test_a_backup_has_the_sources_and_their_positions_and_no_secret(
 
     elsewhere = Workspace.open(tmp_path / "elsewhere")
     elsewhere.restore(tmp_path / "desk.zip")
+    end_pauses(elsewhere)
     assert "Add the address again" in poll(elsewhere)[0].problem
     assert Sources(elsewhere).add(address)[1] is False
     assert (str(poll(elsewhere)[0]).endswith("Nothing new."), texts(elsewhere)) == (True, [DAM])
+    sent = [(query, headers["Authorization"][:5]) for _, query, headers in site.asked]
+    assert sent == [({"token": secret}, "Basic")] * 4
 
 
 def test_the_released_desk_takes_a_source(tmp_path, site):

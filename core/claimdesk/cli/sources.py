@@ -9,7 +9,7 @@ from claimdesk.cli.alerts import send_due
 from claimdesk.cli.batches import open_workspace
 from claimdesk.cli.output import output_format, write
 from claimdesk.cli.terminal import ProgressLine, say
-from claimdesk.plurals import plural, span
+from claimdesk.plurals import plural
 from claimdesk.settings import days_to_keep
 
 if TYPE_CHECKING:
@@ -61,12 +61,12 @@ def _sources() -> "Sources":
 
 
 def _add(arguments: argparse.Namespace) -> None:
-    from claimdesk.desk.sources import kind_name
+    from claimdesk.desk.sources import interval, kind_name
 
     source, is_new = _sources().add(
         arguments.address, arguments.fact_checks, arguments.name, arguments.every
     )
-    about = f"{source.name} ({kind_name(source)}, every {span(60 * source.minutes)})"
+    about = f"{source.name} ({kind_name(source)}, {interval(source)})"
     if is_new:
         say(f"Added source {source.id}: {about}. Fetch it now with: claimdesk sources poll")
     else:

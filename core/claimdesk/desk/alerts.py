@@ -17,6 +17,7 @@ from claimdesk.errors import DownloadError, InputError
 from claimdesk.plurals import plural
 from claimdesk.queue import alerts as wording
 from claimdesk.store.alerts import Alert, Message, Outbox, State
+from claimdesk.store.batches import SavedBatch
 from claimdesk.store.channels import Channel, Channels
 from claimdesk.store.secrets import Secrets
 from claimdesk.store.sources import age_of, in_seconds, is_ahead
@@ -93,7 +94,7 @@ class Alerts:
             for alert in alerts
         ]
 
-    def gather(self, now: datetime | None = None) -> int:
+    def gather(self, now: datetime | None = None, briefs: bool = True) -> int:
         """Put what is due into the outbox, and count it."""
         if not (channels := self.channels()):
             return 0
@@ -102,12 +103,17 @@ class Alerts:
                 changed = Outbox(db).changed_batches(_RECENT_DAYS)
             found = sum(self._gather_from(batch, channels) for batch in changed)
             now = now or datetime.now().astimezone()
-            return found + sum(self._gather_brief(channel, now) for channel in channels)
+            return found + sum(self._gather_brief(channel, now) for channel in channels if briefs)
+
+    def _bring_up_to_date(self, saved: SavedBatch) -> None:
+        """With the library. A batch that someone's own models scored is left as it is."""
+        if saved.state == "done" and not self._workspace.is_outdated(saved):
+            self._workspace.work(saved.id)
 
     def _gather_from(self, batch: int, channels: Sequence[Channel]) -> int:
         workspace = self._workspace
         saved = workspace.store.batch(batch)
-        workspace.work(batch)
+        self._bring_up_to_date(saved)
         found = list(wording.findings(workspace.queue(batch), workspace.watches().listed()))
         count = 0
         with self._database.writing() as db:
@@ -144,8 +150,7 @@ class Alerts:
         workspace, since = self._workspace, str(due.date() - timedelta(days=1))
         batches = [saved for saved in workspace.store.recent() if saved.created >= since]
         for saved in batches:
-            if saved.state == "done":
-                workspace.work(saved.id)
+            self._bring_up_to_date(saved)
         queue = workspace.queue_across(saved.id for saved in batches)
         claims, posts = plural(len(queue.entries), "claim"), plural(len(queue.batch), "post")
         first = [f"{claims} in {posts} since {since}." if batches else f"No posts since {since}."]

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from filelock import FileLock, Timeout
@@ -19,6 +19,7 @@ from claimdesk.plurals import span
 from claimdesk.progress import Progress, silent
 from claimdesk.settings import days_to_keep
 from claimdesk.sources.collections import LIVE_FEED
+from claimdesk.sources.hiding import Veil
 from claimdesk.sources.kinds.haul import Haul, Poll
 from claimdesk.sources.kinds.readers import READERS
 from claimdesk.sources.private import Guard
@@ -42,7 +43,7 @@ class Polled:
     """Why it was not fetched."""
 
     def __str__(self) -> str:
-        found = f"{counted(self.source, self.new)} new." if self.new else None
+        found = f"{counted(self.source, self.new, 'new')}." if self.new else None
         quiet = None if found or self.problem or self.skipped else "Nothing new."
         said = filter(None, [self.skipped, found, quiet, self.problem, self.note])
         return f"{self.source.name}: {' '.join(said)}"
@@ -133,11 +134,16 @@ class Poller:
         check_folder_allowed(source)
         with self._database.reading() as db:
             position = _position(SourceRows(db), source)
-        address = Sources(self.workspace).whole_address(source)
-        poll = Poll(address, position, web, self.workspace.desk.library, notes)
+        address = whole = Sources(self.workspace).whole_address(source)
+        if source.kind != "folder":
+            address = web.signed_in(whole)
+        # A position may hold the address of a next page, with the feed's token in it.
+        veil = Veil.of(whole)
+        poll = Poll(address, veil.lifted(position), web, self.workspace.desk.library, notes)
         for haul in READERS[source.kind, source.brings](poll):
+            hidden = replace(haul, position=veil.over(haul.position))
             with self.workspace.in_use(last_restore):
-                polled.new += self._save(source, haul, progress)
+                polled.new += self._save(source, hidden, progress)
 
     def _save(self, source: Source, haul: Haul, progress: Progress) -> int:
         """Fact-checks go in before the position does. Adding them twice adds nothing."""

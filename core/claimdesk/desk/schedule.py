@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from claimdesk.desk.alerts import Alerts
@@ -30,6 +30,7 @@ class Schedule:
         self._workspace = workspace
         self._jobs, self._polls = Jobs(), Jobs()
         self._retry_at = self._upkeep_at = 0.0
+        self._not_before: dict[int, float] = {}
 
     @cached_property
     def _poller(self) -> "Poller":
@@ -44,6 +45,7 @@ class Schedule:
     def poll(self, sources: Iterable[Source]) -> None:
         """Now, in the background."""
         for source in sources:
+            self._not_before[source.id] = time.monotonic() + _RETRY_SECONDS
             self._poller.start(source)
 
     def fetching(self) -> set[int]:
@@ -59,15 +61,19 @@ class Schedule:
         """Start whatever is due. It waits for none of it."""
         if not self._workspace.store.database.is_in_use:
             return
-        self.poll(source for source in Sources(self._workspace).listed() if source.is_due)
-        self._jobs.start(_ALERTS, lambda _: _carrying_on(self._alert))
-        if time.monotonic() >= self._upkeep_at and self._workspace.arrivals():
-            self._upkeep_at = time.monotonic() + _UPKEEP_SECONDS
+        sources, now = Sources(self._workspace).listed(), time.monotonic()
+        # On a full disk no poll is recorded, and each source would always be due.
+        self.poll(s for s in sources if s.is_due and now >= self._not_before.get(s.id, 0))
+        # The brief waits for the posts that are on their way.
+        awaited = self.fetching() & {source.id for source in sources if source.brings == "posts"}
+        self._jobs.start(_ALERTS, lambda _: _carrying_on(partial(self._alert, not awaited)))
+        if now >= self._upkeep_at and self._workspace.arrivals():
+            self._upkeep_at = now + _UPKEEP_SECONDS
             self._jobs.start(_UPKEEP, lambda _: _carrying_on(self._keep_up))
 
-    def _alert(self) -> None:
+    def _alert(self, briefs: bool) -> None:
         alerts = Alerts(self._workspace)
-        if alerts.gather() or time.monotonic() >= self._retry_at:
+        if alerts.gather(briefs=briefs) or time.monotonic() >= self._retry_at:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             alerts.send()
 

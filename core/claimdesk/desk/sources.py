@@ -41,8 +41,13 @@ def kind_name(source: Source) -> str:
     return f"{_KIND_NAMES[source.kind]} of {source.brings}" if either else _KIND_NAMES[source.kind]
 
 
-def counted(source: Source, number: int) -> str:
-    return plural(number, source.brings.removesuffix("s"))
+def counted(source: Source, number: int, adjective: str = "") -> str:
+    return plural(number, f"{adjective} {source.brings.removesuffix('s')}".strip())
+
+
+def interval(source: Source) -> str:
+    """Such as "every hour"."""
+    return f"every {span(60 * source.minutes).removeprefix('1 ')}"
 
 
 def check_folder_allowed(source: Source) -> None:
@@ -136,7 +141,7 @@ class Sources:
         if newest:
             days = (date.today() - date.fromisoformat(newest)).days
             age = f", {plural(days, 'day')} ago" if days > 0 else ""
-            said.append(f"The newest is of {newest}{age}.")
+            said.append(f"The newest is dated {newest}{age}.")
         sources = [source for source in self.listed() if source.brings == "fact-checks"]
         if read := [source.last_success for source in sources if source.last_success]:
             said.append(f"Its sources were last read {ago(min(read, key=age_of))}.")

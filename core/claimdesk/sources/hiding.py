@@ -1,8 +1,13 @@
 """An address as it may be shown and backed up, without the password or token in it."""
 
 import hashlib
+import json
 import re
+from dataclasses import dataclass
+from typing import Self
 from urllib.parse import urlsplit
+
+from claimdesk.store.sources import Position
 
 _SECRET_VALUE = re.compile(
     r"((?:^|&)[\w.-]*(?:token|key|secret|passw(?:or)?d|pass|auth|sig(?:nature)?)=)([^&]+)",
@@ -27,3 +32,29 @@ def without_secrets(address: str) -> str:
 
 def hides_a_secret(address: str) -> bool:
     return re.search(r"[/=]hidden-[0-9a-f]{3}(?:[@&]|$)", address) is not None
+
+
+@dataclass(frozen=True)
+class Veil:
+    """Hides an address's tokens wherever a position repeats them."""
+
+    pairs: list[tuple[str, str]]
+    """Each as it is in a query, and as it is stored."""
+
+    @classmethod
+    def of(cls, address: str) -> Self:
+        secrets = (found[2] for found in _SECRET_VALUE.finditer(address.partition("?")[2]))
+        return cls([(f"={json.dumps(each)[1:-1]}", f"={_stand_in(each)}") for each in secrets])
+
+    def over(self, position: Position) -> Position:
+        return _replaced(position, self.pairs)
+
+    def lifted(self, position: Position) -> Position:
+        return _replaced(position, [(hidden, secret) for secret, hidden in reversed(self.pairs)])
+
+
+def _replaced(position: Position, pairs: list[tuple[str, str]]) -> Position:
+    text = json.dumps(position)
+    for old, new in pairs:
+        text = text.replace(old, new)
+    return dict(json.loads(text))

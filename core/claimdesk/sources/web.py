@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from typing import IO, Any
 
@@ -126,6 +127,7 @@ class Web:
         self._patience = patience
         self._progress = progress
         self._rests_until: dict[str, float] = {}
+        self._sign_ins: dict[tuple[str, bytes], tuple[str, str]] = {}
         self._client = httpx.Client(
             headers=_HEADERS,
             verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
@@ -137,6 +139,15 @@ class Web:
 
     def close(self) -> None:
         self._client.close()
+
+    def signed_in(self, url: str) -> str:
+        """The address without its user and password, which from now on go to its server alone."""
+        _host(url)
+        given = httpx.URL(url)
+        if not given.userinfo:
+            return url
+        self._sign_ins[given.scheme, given.netloc] = given.username, given.password
+        return str(given.copy_with(userinfo=b""))
 
     @property
     def rest(self) -> float:
@@ -202,20 +213,22 @@ class Web:
         return Reply(url, response.status_code, response.headers, body.getvalue())
 
     def _send(self, request: httpx.Request) -> httpx.Response:
-        if self._guard is None or not self._guard.covers(str(request.url)):
-            return self._client.send(request, stream=True)
-        # It goes to an address that was checked, so the name cannot come to mean another.
         named = request.url
+        sign_in = self._sign_ins.get((named.scheme, named.netloc))
+        send = partial(self._client.send, request, stream=True, auth=sign_in)
+        if self._guard is None or not self._guard.covers(str(named)):
+            return send()
+        # It goes to an address that was checked, so the name cannot come to mean another.
         request.extensions["sni_hostname"] = name = named.raw_host.decode()
         *first, last = public_addresses(name)
         for address in first:
             request.url = named.copy_with(host=address)
             try:
-                return self._client.send(request, stream=True)
+                return send()
             except (httpx.ConnectError, httpx.ConnectTimeout):
                 continue
         request.url = named.copy_with(host=last)
-        return self._client.send(request, stream=True)
+        return send()
 
 
 def _host(url: str) -> str:

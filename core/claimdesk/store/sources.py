@@ -42,8 +42,10 @@ class Source:
 
     @property
     def is_due(self) -> bool:
-        if self.not_before or not self.last_try:
-            return not self.is_resting
+        if self.is_resting:
+            return False
+        if not self.last_try or (self.not_before and self.problem):
+            return True
         # After a failure, a source that is read once a day does not wait for the next.
         minutes = min(self.minutes, 60) if self.problem else self.minutes
         return age_of(self.last_try) >= timedelta(minutes=minutes)

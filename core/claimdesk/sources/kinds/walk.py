@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from claimdesk.errors import DownloadError, UnavailableError
 from claimdesk.sources.kinds.haul import FIRST_POSTS, MOST_POSTS, Haul, Poll
-from claimdesk.sources.web import StatusError
+from claimdesk.sources.private import PrivateAddressError
+from claimdesk.sources.web import RateLimitError
 from claimdesk.store.arrivals import Arrival
 from claimdesk.store.sources import Position
 
 _MOST_PAGES = 100
+_MOST_FAILURES = 4
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,15 @@ def finish_walk(poll: Poll, read: Callable[[str], Page]) -> Iterator[Haul]:
     while walk := position.get("walk"):
         try:
             page = read(walk["cursor"])
-        except StatusError:
-            poll.notes.append("Its older pages could not be read, so some posts may be missing.")
+        except RateLimitError:
+            raise
+        except (DownloadError, PrivateAddressError) as error:
+            # An older page that never comes must not keep the newer ones out for good.
+            walk["failures"] = walk.get("failures", 0) + 1
+            if isinstance(error, UnavailableError) and walk["failures"] < _MOST_FAILURES:
+                yield Haul(position)
+                raise
+            poll.notes.append(f"Some of its older posts may be missing. {error}")
             page = Page([], [], None)
         position["walk"] = _next_step(poll, walk, page)
         yield Haul(position, page.posts)
