@@ -14,7 +14,7 @@ from claimdesk import Desk, FactCheck, Workspace
 from claimdesk.api import limits
 
 RATE = 100
-POSTS = {"posts": [{"text": FOG}, {"text": ONION, "id": 7, "reach": 12}]}
+POSTS = {"posts": [{"text": FOG}, {"text": ONION, "id": 7, "reach": 12.0}]}
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +87,7 @@ def test_triage_gives_the_command_lines_records_and_saves_nothing(api, team):
 def test_the_library_is_searched_as_on_the_command_line(api):
     found = api.get("/library/search", params={"q": "onion", "rating": "false"}).json()
     assert (found["results"], found["total"]) == (records("library", "search", "onion"), 1)
+    assert api.get("/library/search?since=2026-01-01").json()["total"] == 0
     assert api.get("/library/search?q=onion&page=2").json()["results"] == []
 
 
@@ -151,6 +152,9 @@ def test_bad_and_large_requests_get_their_cause_as_json(api):
         got, why = error_of(api.post("/triage", content=body))
         assert (got, words in why) == (status, True), why
     assert api.post("/triage", content=posts("Half an emoji \ud83d")).status_code == 200
+    for path in ("/library/search?until=0", "/claims?decison=open", "/batches?page=0"):
+        assert error_of(api.get(path))[0] == 400
+    assert api.delete("/batches").headers["Allow"] == "GET, POST"
     for path in ("/batches/99", f"/batches/{10**30}/results", "/claims?batch=99", "/nothing"):
         assert error_of(api.get(path))[0] == 404
     assert error_of(api.put("/claims/nothing/decision", json={"decision": "skip"}))[0] == 404

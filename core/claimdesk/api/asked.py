@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, StrictInt, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, StringConstraints
 
 from claimdesk.api import limits
-from claimdesk.files.limits import LARGEST_INTEGER, POST_CHARACTERS
+from claimdesk.files.limits import POST_CHARACTERS
 from claimdesk.records import Post, web_address
 from claimdesk.results import KEPT_MATCHES, Status
 from claimdesk.text.cleaning import without_surrogates
@@ -15,17 +15,26 @@ from claimdesk.text.verdicts import Rating
 
 # A client that cuts a message short can leave half an emoji.
 _MENDED = BeforeValidator(lambda text: without_surrogates(text) if isinstance(text, str) else text)
+# pandas writes a count as 12.0.
+_WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
+_LARGEST_COUNT = 10**15
 Short = Annotated[str, StringConstraints(max_length=2000), _MENDED]
+Moment = Annotated[str, StringConstraints(max_length=40, pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}")]
+# pydantic alone would take a number for a Unix time.
+Day = Annotated[date, BeforeValidator(date.fromisoformat)]
+Name = Annotated[str, StringConstraints(max_length=200)]
 Standing = Literal["open", "check", "skip", "done"]
 
 
 class GivenPost(BaseModel):
     text: Annotated[str, StringConstraints(max_length=POST_CHARACTERS, pattern=r"\S"), _MENDED]
-    id: Short | StrictInt | None = Field(None, description="Comes back as a string")
+    id: Short | Annotated[StrictInt, _WHOLE] | None = Field(
+        None, description="Comes back as a string"
+    )
     author: Short | None = None
-    date: Short | None = Field(None, pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}", description="ISO 8601")
+    date: Moment | None = Field(None, description="ISO 8601")
     link: Short | None = Field(None, description="Dropped unless it is http or https")
-    reach: StrictInt | None = Field(None, ge=0, le=LARGEST_INTEGER)
+    reach: Annotated[StrictInt, Field(ge=0, le=_LARGEST_COUNT), _WHOLE] | None = None
     extra: dict[Short, Short] = Field({}, description="Carried along, as a file's other columns")
 
 
@@ -47,7 +56,7 @@ def as_posts(given: Sequence[GivenPost]) -> list[Post]:
 
 class ToTriage(BaseModel):
     posts: list[GivenPost] = Field(min_length=1, max_length=limits.TRIAGE_POSTS)
-    top: StrictInt = Field(KEPT_MATCHES, ge=1, le=limits.MATCHES, description="Matches a post")
+    top: Annotated[StrictInt, Field(ge=1, le=limits.MATCHES), _WHOLE] = KEPT_MATCHES
 
 
 class ToSave(BaseModel):
@@ -63,6 +72,9 @@ class ToDecide(BaseModel):
 
 
 class Paging(BaseModel):
+    # A mistyped filter would otherwise let everything through.
+    model_config = ConfigDict(extra="forbid")
+
     page: int = Field(1, ge=1, le=1_000_000)
     per_page: int = Field(100, ge=1, le=limits.PER_PAGE)
 
@@ -70,24 +82,24 @@ class Paging(BaseModel):
 class LibraryQuery(Paging):
     q: Short = Field("", description="Words, a claim, a claimant, an address or a key")
     by: Literal["words", "meaning", "address", "claimant"] | None = None
-    publisher: list[Short] = []
-    language: list[Short] = []
+    publisher: list[Name] = []
+    language: list[Name] = []
     rating: list[Rating] = []
-    since: date | None = None
-    until: date | None = None
+    since: Day | None = None
+    until: Day | None = None
 
 
 class ClaimsQuery(Paging):
     batch: list[int] = Field([], max_length=31, description="Default: the last two days' batches")
     status: Status | None = None
     decision: list[Standing] = []
-    language: list[Short] = []
+    language: list[Name] = []
     q: Short = Field("", description="Words, an author or a note")
 
 
 class ChecksQuery(Paging):
     finished: bool = False
-    owner: Short = ""
+    owner: Name = ""
     q: Short = Field("", description="In claims, notes and evidence")
 
 

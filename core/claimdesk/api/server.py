@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from claimdesk import locations
@@ -71,14 +72,27 @@ def _fault(error: dict[str, Any]) -> str:
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
     faults = error.errors()
-    too_large = any(f["type"].endswith("too_long") and f["loc"][0] == "body" for f in faults)
+    too_large = any(
+        f["type"].endswith("too_long") and f["loc"][-1] in ("posts", "text") for f in faults
+    )
     return refusal(413 if too_large else 400, " ".join(map(_fault, faults[:_LISTED_FAULTS])))
 
 
 async def _refused(request: Request, error: HTTPException) -> Response:
     unknown = error.detail in ("Not Found", "Method Not Allowed")
     message = f"There is no such operation. See {PREFIX}{DESCRIPTION}." if unknown else error.detail
-    return refusal(error.status_code, message, error.headers)
+    headers = {"Allow": _methods(request)} if error.status_code == 405 else error.headers
+    return refusal(error.status_code, message, headers)
+
+
+def _methods(request: Request) -> str:
+    """Of every route at this path. Starlette names only those of the first."""
+    path, every = (
+        request.url.path.removeprefix(PREFIX),
+        [*routes.models.routes, *routes.desk.routes],
+    )
+    found = (r.methods or () for r in every if isinstance(r, APIRoute) and r.path_regex.match(path))
+    return ", ".join(sorted({method for methods in found for method in methods})) or "GET"
 
 
 async def _declined(request: Request, error: ClaimdeskError) -> Response:
