@@ -1,6 +1,6 @@
 from desks import DAM, ONION
 from playwright.sync_api import expect
-from support import FILES, choose, dashboard, serving
+from support import FILES, choose, dashboard, serving, settled
 
 from claimdesk import FactCheck
 
@@ -37,6 +37,8 @@ def test_search_page_correct_and_remove(page, desk, tmp_path):
         expect(hits.locator(".cd-badge")).to_have_text("Half true")
         assert desk.library.corrections()[0].changes == ["verdict: False → Half true"]
 
+        settled(page)
+        expect(page.get_by_role("dialog")).to_have_count(0)
         page.get_by_role("button", name="Edit").click()
         page.get_by_role("dialog").get_by_role("button", name="Remove").click()
         page.get_by_role("button", name="Remove this fact-check").click()

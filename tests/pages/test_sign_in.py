@@ -67,6 +67,7 @@ def test_sign_in_covers_every_page_and_admits_only_the_listed(page, workspace, t
                 "report",
                 "decisions",
                 "library",
+                "sources",
                 "explain",
                 "map",
                 "ablations",
