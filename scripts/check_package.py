@@ -95,6 +95,14 @@ def check_files(command: Path) -> None:
         raise SystemExit(f"Arabic from Windows was misread:\n{read.decode()}")
 
 
+def check_feed(command: Path, url: str) -> None:
+    subprocess.run([command, "sources", "add", url], check=True)
+    subprocess.run([command, "sources", "poll"], check=True)
+    saved = subprocess.check_output([command, "batches", "show", "1", "--format=jsonl"])
+    if b"The Orrin dam" not in saved:
+        raise SystemExit(f"The feed's post was not saved:\n{saved.decode()}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", nargs="?", help="such as git+file:///path/to/checkout")
@@ -112,6 +120,7 @@ def main() -> None:
             os.environ |= dict.fromkeys(_PUBLISHERS, server)
             check_commands(command)
             check_files(command)
+            check_feed(command, f"{server}/feed.xml")
             os.environ["CLAIMDESK_HOME"] = str(folder / "empty")
             newcomer.visit(command)
     say("The installed package works.")

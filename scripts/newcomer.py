@@ -1,5 +1,6 @@
 """A first visit to an installed Claimdesk's dashboard, with no data sets and no network."""
 
+import json
 import subprocess
 import time
 import urllib.request
@@ -90,6 +91,19 @@ def _open_every_page(page: Page, url: str, query: str) -> None:
         say(f"Opened {heading.inner_text()}")
 
 
+def _ask_the_api(command: Path, url: str) -> None:
+    token = subprocess.check_output([command, "tokens", "add", "newcomer"], text=True).strip()
+    request = urllib.request.Request(
+        f"{url}/api/v1/triage",
+        json.dumps({"posts": [{"text": _POST}]}).encode(),
+        {"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+    )
+    with urllib.request.urlopen(request, timeout=_PATIENCE_SECONDS) as reply:
+        (record,) = json.load(reply)["results"]
+    if record["status"] != "checked":
+        raise SystemExit(f"The API did not find the fact-check: {record}")
+
+
 def visit(command: Path) -> None:
     """Raises SystemExit or Playwright's error where a step fails."""
     expect.set_options(timeout=_PATIENCE_SECONDS * 1000)
@@ -101,3 +115,4 @@ def visit(command: Path) -> None:
         page.goto(url)
         _from_the_sample_to_a_library(page)
         _open_every_page(page, url, "?batch=1")
+        _ask_the_api(command, url)
