@@ -51,7 +51,7 @@ def install(source: str | None, folder: Path, lowest: bool) -> Path:
     programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
     pip = str(programs / "pip")
     wanted = [source, *(lowest_versions(checkout) if lowest else [])]
-    subprocess.run([pip, "install", "--quiet", "--no-compile", *wanted], check=True)
+    subprocess.run([pip, "install", "-qq", "--no-compile", *wanted], check=True)
     say("Installed: " + " ".join(subprocess.check_output([pip, "freeze"], text=True).split()))
     return programs / "claimdesk"
 

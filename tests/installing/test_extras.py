@@ -1,6 +1,5 @@
 import pytest
 from streamlit.testing.v1 import AppTest
-from support import refusal
 from wheels import use_as_index, write_wheel
 
 from claimdesk.errors import ModelError
@@ -35,7 +34,8 @@ def declare(tmp_path, monkeypatch):
 def test_a_page_says_why_the_labs_libraries_failed_and_tries_again(declare, tmp_path, monkeypatch):
     declare("tiny_lab; extra == 'lab'")
     index = use_as_index(tmp_path / "index", monkeypatch)
-    assert "setup --with lab" in refusal("experiments", "--train", "3/Run-1")
+    with pytest.raises(ModelError, match="setup --with lab"):
+        LAB.require()
 
     page = AppTest.from_string(PAGE, default_timeout=90).run()
     # In a checkout's own environment, it starts with no click.

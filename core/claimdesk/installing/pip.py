@@ -120,7 +120,11 @@ class Pip:
 
     def _report(self, said: str, unpacked: int) -> None:
         if unpacking := re.search(r"^Installing collected packages: (.*)", said, re.MULTILINE):
-            self.progress(f"Unpacking {self.what}", unpacked, len(unpacking[1].split(",")))
+            names = unpacking[1].split(",")
+            if len(names) == 1:
+                self.progress(f"Unpacking {names[0].strip()}", 0, 0)
+            else:
+                self.progress(f"Unpacking {self.what}", unpacked, len(names))
         elif found := re.findall(r"^Collecting ([\w.-]+)", said, re.MULTILINE):
             self.progress(f"Downloading {self.what}: {len(found)} so far, now {found[-1]}", 0, 0)
         else:
