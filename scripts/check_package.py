@@ -98,7 +98,8 @@ def check_files(command: Path) -> None:
 def check_feed(command: Path, url: str) -> None:
     subprocess.run([command, "sources", "add", url], check=True)
     subprocess.run([command, "sources", "poll"], check=True)
-    saved = subprocess.check_output([command, "batches", "show", "1", "--format=jsonl"])
+    batch = json.loads(subprocess.check_output([command, "batches", "list", "--format=jsonl"]))
+    saved = subprocess.check_output([command, "batches", "show", str(batch["id"])])
     if b"The Orrin dam" not in saved:
         raise SystemExit(f"The feed's post was not saved:\n{saved.decode()}")
 
@@ -110,7 +111,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        os.environ.pop("PYTHONPATH", None)
+        for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
+            os.environ.pop(name, None)
         command = install(arguments.source, folder, arguments.lowest)
         # With a cache of its own, these versions must compile the models too.
         for name in ("cache", "home", "datasets"):

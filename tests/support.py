@@ -169,7 +169,7 @@ def dashboard(folder, *arguments, env=None, port=None):
 
 
 def settled(page):
-    """Wait until the page's script has ended. Until then, any widget may be about to be replaced."""
+    """Wait until the page's script has ended. Until then, any widget may be replaced."""
     page.wait_for_selector("[data-test-script-state=notRunning]")
 
 

@@ -20,6 +20,7 @@ def write_wheel(folder, name, version, files=None):
 
 def use_as_index(folder, patch):
     folder.mkdir()
+    patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     patch.setenv("PIP_CONFIG_FILE", os.devnull)
     patch.setenv("PIP_NO_INDEX", "1")
     patch.setenv("PIP_FIND_LINKS", folder.as_uri())

@@ -1,6 +1,8 @@
+import importlib.util
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import ROOT
@@ -51,7 +53,9 @@ def test_a_first_installation_that_fails_names_the_cause_and_leaves_nothing(envi
     assert not environment.folder.exists()
 
 
-def test_a_broken_environment_is_made_again_and_each_later_change_is_noticed(environment):
+def test_a_broken_environment_is_made_again_and_each_later_change_is_noticed(
+    environment, monkeypatch
+):
     environment.folder.mkdir()
     (environment.folder / "left-over").touch()
     environment.ensure([DESK])
@@ -75,8 +79,12 @@ def test_a_broken_environment_is_made_again_and_each_later_change_is_noticed(env
 
     (environment.checkout / "requirements.txt").write_text("small==2\n")
     assert not environment.has([DESK])
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    compiled = Path(importlib.util.cache_from_source(environment.checkout / "core" / "unused.py"))
+    (environment.checkout / "core" / "unused.py").touch()
     environment.ensure([DESK])
     assert "'2'" in library.read_text()
+    assert compiled.is_file()
 
     assert environment.notice_damage() is None
     library.write_text("")

@@ -215,6 +215,7 @@ class Environment:
         """Install the checkout itself, so that its code is used where it lies."""
         pip = Pip(self.program("python"), self.site, "Claimdesk", self._progress)
         pip.run("--no-deps", "--editable", str(self.checkout))
+        pip.compile(self.checkout / "core", self.checkout / "pages")
         # Windows reads this file in the local code page, which would garble a name in Arabic.
         for link in self.site.glob(f"*{name}.pth"):
             link.write_text(os.path.relpath(self.checkout / "core", self.site), encoding="ascii")

@@ -18,6 +18,7 @@ SOURCE_ONLY = ("jstyleson",)
 TORCH_SETTING = "CLAIMDESK_TORCH"
 _CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 _LOOK_SECONDS = 0.2
+_OWN_TESTS = r"[/\\]tests[/\\]"
 
 # What pip says, and what to do about it. The first that fits is taken.
 _ADVICE = {
@@ -63,6 +64,15 @@ class Pip:
             pins = Path(folder) / "constraints.txt"
             pins.write_text("\n".join(constraints), encoding="utf-8")
             self.run(*wanted, "--constraint", str(pins))
+        self.compile(self.site)
+
+    def compile(self, *folders: Path) -> None:
+        """Where Python is told to keep no bytecode, it would compile each module at each start."""
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            self.progress(f"Compiling {self.what}", 0, 0)
+            command = [str(self.python), "-m", "compileall", "-j0", "-x", _OWN_TESTS, "."]
+            for folder in filter(Path.is_dir, folders):
+                subprocess.run(command, cwd=folder, capture_output=True, check=False)
 
     def _has_gpu_build_of(self, requirement: str) -> bool:
         """ONNX Runtime's two builds share their files, so one would overwrite the other."""
@@ -98,7 +108,7 @@ class Pip:
         """`pip install` with these arguments. If it fails, the message says where its log is."""
         command = [str(self.python), "-I", "-u", "-X", "utf8", "-m", "pip", "install", *arguments]
         command += ["--only-binary=:all:", f"--no-binary={','.join(SOURCE_ONLY)}"]
-        # Python compiles the modules that are used, which are a small share.
+        # Python itself compiles and keeps the modules that are used, which are a small share.
         command += ["--no-compile", "--no-user", "--no-input", "--disable-pip-version-check"]
         before = distributions(self.site)
         descriptor, name = tempfile.mkstemp(".log", "claimdesk-pip-")
