@@ -69,7 +69,7 @@ class Pip:
     def compile(self, *folders: Path) -> None:
         """Where Python is told to keep no bytecode, it would compile each module at each start."""
         if os.environ.get("PYTHONDONTWRITEBYTECODE"):
-            self.progress(f"Compiling {self.what}", 0, 0)
+            self.progress(f"Compiling {self.what}", 0, 1)
             command = [str(self.python), "-m", "compileall", "-j0", "-x", _OWN_TESTS, "."]
             for folder in filter(Path.is_dir, folders):
                 subprocess.run(command, cwd=folder, capture_output=True, check=False)
