@@ -1,16 +1,29 @@
-"""Ablations: the paper's tables measured again, and what each part of its method is worth."""
+"""Ablations: what each part of the desk, and of the paper's method, is worth."""
 
 from functools import partial
 
 import streamlit as st
 
 from claimdesk.lab import switches
-from claimdesk.lab.outcomes import DESK_MODELS, TABLES, run_speeds, table_outcomes
+from claimdesk.lab.glossary import Glossary
+from claimdesk.lab.outcomes import DESK, TABLES, table_outcomes
+from claimdesk.lab.studies.charts import charts
+from claimdesk.lab.studies.measurements import TRIAL_OF_TABLE
+from claimdesk.lab.studies.tables import every_column, steadied, timed_runs
+from claimdesk.lab.studies.trials import TRIALS
+from claimdesk.lab.studies.variants import TIMED_CLAIMS
 from claimdesk.lab.worthiness.features import EMBEDDINGS
-from pages.parts import lab_charts, report, switchboard
+from pages.parts import lab_charts, plots, presenting, report, switchboard
 from pages.parts.downloads import offer_page
+from pages.parts.explained import beside_terms, show_chart, show_plot
 from pages.parts.figures import CONFIG
-from pages.parts.frame import literal
+from pages.parts.frame import refusals
+from pages.parts.markup import render
+from pages.parts.own_posts import show_own_posts
+from pages.parts.session import open_batch
+from pages.parts.tables import show_table
+from pages.parts.telling import STYLE, story
+from pages.parts.waiting import with_results
 
 
 def choose_table(tables: list[int], place: str) -> int:
@@ -19,73 +32,119 @@ def choose_table(tables: list[int], place: str) -> int:
         tables,
         default=3,
         required=True,
-        format_func=lambda table: f"Table {table}: {TABLES[table].title}",
+        format_func=lambda table: f"{TABLES[table].title} (table {table})",
         label_visibility="collapsed",
         key=place,
+        persist_state="session",
     )
 
 
-def show_tables() -> None:
-    table = choose_table(list(TABLES), "table")
-    outcomes = table_outcomes(table)
-    st.plotly_chart(lab_charts.table_chart(table, outcomes), theme=None, config=CONFIG)
-    st.caption(literal(f"{report.TABLE_NOTES[table]} {report.stand_ins(outcomes)}"))
-    with st.expander("Every column, with the paper's figure in brackets"):
-        st.dataframe(report.every_column(table), hide_index=True, height="content")
+def show_findings() -> None:
+    told = story(Glossary(), with_charts=False)
+    st.html(render("lab.html", "task", told.terms))
+    st.html(render("lab.html", "findings", told.told))
+
+
+def show_charts() -> None:
+    name = st.pills(
+        "Chart",
+        list(charts()),
+        default=next(iter(charts())),
+        required=True,
+        label_visibility="collapsed",
+        key="chart",
+        persist_state="session",
+    )
+    show_chart(charts()[name])
+
+
+def show_own() -> None:
+    if opened := with_results(open_batch()):
+        show_own_posts(opened)
 
 
 def show_switches() -> None:
     st.session_state["switched"] = switchboard.show_switches()
 
 
+def show_tables() -> None:
+    table = choose_table(list(TABLES), "table")
+    main = show_plot(plots.table(table), report.table_note(table))
+    with main.expander("Every column, with the paper's figure in brackets"):
+        show_table(every_column(table))
+
+
 def show_inside() -> None:
     outcomes = {outcome.run: outcome for outcome in table_outcomes(choose_table([3, 4], "inside"))}
-    grid, curves = st.columns(2, gap="large")
-    with grid:
-        members = [
-            (run, n) for run, outcome in outcomes.items() for n in range(len(outcome.settings))
-        ]
-        names = {
-            (run, n): f"{run}: {EMBEDDINGS[outcomes[run].settings[n]['embedding']].label}"
-            for run, n in members
-        }
-        run, member = st.selectbox("The C × gamma grid of", members, format_func=names.__getitem__)
-        st.plotly_chart(lab_charts.heat_map(outcomes[run], member), theme=None, config=CONFIG)
-    with curves:
-        chosen = st.multiselect("Precision and recall of", list(outcomes), ["Run-1", *DESK_MODELS])
-        st.plotly_chart(
-            lab_charts.precision_recall({run: outcomes[run] for run in chosen}),
-            theme=None,
-            config=CONFIG,
-        )
+    names = {run: f"{outcome.about} ({run})" for run, outcome in outcomes.items()}
+    members = {
+        (run, n): f"{names[run]}: {EMBEDDINGS[setting['embedding']].label}"
+        for run, outcome in outcomes.items()
+        for n, setting in enumerate(outcome.settings)
+    }
+    terms = ["SVM, gamma, dev, PCA, MAP", "precision", names["Run-1"]]
+    grid, curves = beside_terms(terms).columns(2, gap="medium")
+    run, member = grid.selectbox(
+        "The SVM's settings, as the paper searches them", members, format_func=members.__getitem__
+    )
+    grid.plotly_chart(lab_charts.heat_map(outcomes[run], member), theme=None, config=CONFIG)
+    chosen = curves.multiselect(
+        "Precision of",
+        list(outcomes),
+        ["Run-1", DESK],
+        format_func=names.__getitem__,
+        max_selections=lab_charts.MOST_CURVES,
+    )
+    drawn = {run: (steadied(outcomes[run]) or outcomes[run]).arrays["precisions"] for run in chosen}
+    curves.plotly_chart(lab_charts.precision_recall(drawn, names), theme=None, config=CONFIG)
 
 
 def show_speed() -> None:
-    outcomes = table_outcomes(choose_table(list(TABLES), "speed"))
-    st.plotly_chart(lab_charts.speed_chart(outcomes, run_speeds()), theme=None, config=CONFIG)
-    st.caption(literal(f"{report.SPEED_NOTE} {report.stand_ins(outcomes)}"))
+    table = choose_table(list(TABLES), "speed")
+    runs, axis = timed_runs(table), TRIALS[TRIAL_OF_TABLE[table]].axis
+    with beside_terms([*(run.name for run in runs), axis]):
+        st.plotly_chart(lab_charts.speed_chart(runs, axis), theme=None, config=CONFIG)
+        method = (
+            f"Each search is among {TIMED_CLAIMS} claims. Every tweet has a fact-check there, "
+            "so the desk's verifier reads them all: its slowest case."
+            if table == 5
+            else "Runs on the same models take the same time, and AraVec's were not timed."
+        )
+        st.caption(f"Processor time in one run, with the models loaded. {method}")
 
 
 VIEWS = {
-    "The paper's tables": show_tables,
+    "Findings": show_findings,
+    "What helps": show_charts,
+    "On your posts": show_own,
     "Switches": show_switches,
+    "The paper's tables": show_tables,
     "Inside a run": show_inside,
     "Accuracy against speed": show_speed,
     "Train your own": switchboard.show_training,
 }
 
-heading = st.container(horizontal=True, vertical_alignment="bottom")
-heading.title("Ablations", anchor=False, width="content")
-heading.caption(
-    "The Check\\_square paper (Cheema, Hakimov and Ewerth, 2020), measured again beside the "
-    "desk's models."
-)
-for tab, show in zip(
-    st.tabs(list(VIEWS), on_change="rerun", key="view"), VIEWS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
-content = partial(report.report_html, st.session_state.get("switched", switches.BASELINE))
-with heading:
-    offer_page("Save the report", "claimdesk-ablations", content)
+
+def show_page() -> None:
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.title("Ablations", anchor=False, width="content")
+    heading.caption(
+        "What each part is worth, in the desk and in the Check\\_square paper (Cheema, Hakimov and "
+        "Ewerth, 2020)."
+    )
+    heading.button("Present", icon=":material/slideshow:", on_click=presenting.turn_to, args=[1])
+    tabs = st.tabs(list(VIEWS), on_change="rerun", key="view")
+    for tab, show in zip(tabs, VIEWS.values(), strict=True):
+        if tab.open:
+            with tab, refusals():
+                show()
+    content = partial(report.report_html, st.session_state.get("switched", switches.BASELINE))
+    with heading:
+        offer_page("Save the report", "claimdesk-ablations", content)
+
+
+st.html(STYLE)
+if presenting.is_presenting():
+    presenting.present()
+else:
+    show_page()

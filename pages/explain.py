@@ -2,20 +2,26 @@
 
 import streamlit as st
 
+from claimdesk import Desk, Result
 from claimdesk.desk.shared import shared_workspace
 from claimdesk.files import limits
-from claimdesk.lab.influence import MOST_WORDS, Influence, word_influences
+from claimdesk.lab.influence import MOST_WORDS, word_influences
 from claimdesk.lab.profiles import class_profiles, profile
-from claimdesk.lab.text.parsers import parser
+from claimdesk.lab.text.parsers import MOST_CHARACTERS, parser
 from claimdesk.lab.text.parses import Language, Parse
 from claimdesk.lab.trained import SHIPPED_RUNS, paper_model
 from claimdesk.lab.worthiness.features import Corpus
-from claimdesk.results import Result
 from claimdesk.text.language import is_right_to_left, language_name
-from pages.parts import syntax
+from pages.parts import address, explaining, syntax
+from pages.parts.batches import show_work
 from pages.parts.fetching import paper_model_is_ready, parser_is_ready
 from pages.parts.frame import literal
-from pages.parts.session import ask_for_batch, open_batch
+from pages.parts.lab_libraries import lab_libraries_are_ready
+from pages.parts.markup import render
+from pages.parts.results import show_own_matches
+from pages.parts.session import OpenBatch, kept, link_to_claim, open_batch
+from pages.parts.telling import STYLE
+from pages.parts.waiting import with_results
 
 EXAMPLE = (
     "BREAKING: 17 children in Brackenholt died after getting the new flu vaccine, doctors say!!! "
@@ -23,12 +29,7 @@ EXAMPLE = (
 )
 LANGUAGES: dict[str, Language] = {"en": "en", "ar": "ar"}
 MOST_PARSED = 300
-
-
-@st.cache_resource(max_entries=32, show_spinner="Scoring…")
-def scored(text: str, version: tuple[int, int]) -> tuple[Result, list[Influence]]:
-    desk = shared_workspace().refitted_desk()
-    return desk.rank([text])[0], word_influences(desk, text)
+TEXT = "explained text"
 
 
 @st.cache_resource(max_entries=32, show_spinner="Parsing…")
@@ -41,88 +42,167 @@ def paper_score(text: str, language: Language) -> float:
     return float(paper_model(language).probabilities(Corpus([text], language))[0])
 
 
+def count_stop_words() -> bool:
+    return st.toggle(
+        "Count stop words",
+        help="Very common words, such as “the”. The paper's best runs leave them out.",
+        key="explain stop words",
+        persist_state="session",
+    )
+
+
 def show_paper_score(text: str, language: Language) -> None:
-    if paper_model_is_ready(language):
-        table, run = SHIPPED_RUNS[language]
-        about = literal(
-            f"{paper_model(language).features.about}. Models: "
-            f"{'; '.join(paper_model(language).models)}."
-        )
-        st.metric(
-            f"The paper's score (table {table}, {run})",
-            f"{paper_score(text, language):.0%}",
-            help=about,
-            border=True,
-        )
+    if paper_model_is_ready(language, "post"):
+        model, (table, run) = paper_model(language), SHIPPED_RUNS[language]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            score = f"{paper_score(text, language):.0%}"
+            st.metric("The paper's score", score, border=True, width=170)
+            st.caption(
+                literal(
+                    f"{model.features.about} (table {table}, {run}). It answers CheckThat!'s "
+                    f"question, which also counts routine news. Models: {'; '.join(model.models)}."
+                )
+            )
 
 
 def show_syntax(text: str, language: Language) -> None:
-    (parse,) = parsed((text,), language)
-    st.subheader("Normalised tokens", anchor=False)
+    (parse,), stop_words = parsed((text,), language), count_stop_words()
+    st.markdown("**The words, as the parser gets them**")
     syntax.show_tokens(text, parse, language)
-    st.subheader("Dependency tree", anchor=False)
+    st.markdown("**How the words hang together**")
     st.caption(
         literal(
-            "The highlighted arcs join two content words, and count as features. Parser: "
-            f"{parser(language).about}."
+            "Each arrow points to a word, and names its role. A blue one joins two content words, "
+            f"and counts as a dependency pair. Parser: {parser(language).about}."
         )
     )
     syntax.show_tree(parse, language, stop_words)
-    st.subheader("Against the training tweets", anchor=False)
-    syntax.show_histograms(
-        {"This post": profile([parse], language, stop_words)} | class_profiles(language, stop_words)
+    st.markdown("**Against the training tweets**")
+    own = {"This post": profile([parse], language, stop_words)}
+    syntax.show_histograms(own | class_profiles(language, stop_words), is_one_post=True)
+
+
+def show_papers_view(result: Result) -> None:
+    st.subheader("What the paper's method sees", anchor=False)
+    text, language = result.claim, LANGUAGES.get(result.language)
+    if language is None:
+        st.info("The paper's method reads English and Arabic only.")
+    elif lab_libraries_are_ready("post"):
+        if len(text) > (most := MOST_CHARACTERS[language]):
+            st.warning(f"It reads only the first {most:,} of these {len(text):,} characters.")
+        score = st.container()
+        if parser_is_ready(language, "post"):
+            show_syntax(text, language)
+        with score:  # Last, as it is the slowest.
+            show_paper_score(text, language)
+
+
+def show_reasons(desk: Desk, result: Result, state: object) -> None:
+    with st.container(horizontal=True, wrap=False):
+        st.metric("The desk's score", f"{result.score:.0%}", border=True, width=150)
+        st.html(render("syntax.html", "reasons", result, desk.ranker.threshold(result.language)))
+    if result.passage:
+        st.caption(
+            f"The post has {len(result.text):,} characters. This passage earned its score or its "
+            "match, and all below is about the passage."
+        )
+    if result.post.paragraph:
+        st.caption("In a document, figures raise a sentence's score, and questions lower it.")
+    with st.spinner("Weighing the words…"):
+        influences = kept(
+            "influences", (result.claim, state), lambda: word_influences(desk, result.claim)
+        )
+    st.markdown("**The words that moved it**")
+    syntax.show_influences(influences, is_right_to_left(result.claim))
+    is_cut = len(result.claim.split()) > MOST_WORDS
+    cut = f" Only the first {MOST_WORDS} words are weighed." if is_cut else ""
+    st.caption(
+        "Orange words raise the score and blue words lower it, as found by scoring the post "
+        f"without each. The strongest are listed in points.{cut}"
     )
 
 
-def explain_post() -> None:
-    with (
-        st.form("explain", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        first = st.session_state.get("post_to_explain", EXAMPLE)
+def forget_link() -> None:
+    address.go_to({k: v for k, v in address.current().items() if k not in explaining.PARTS})
+
+
+def ask_for_text(linked: Result | None) -> str:
+    if linked:
+        st.session_state[TEXT] = linked.text
+    is_example = st.session_state.setdefault(TEXT, EXAMPLE) == EXAMPLE
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_area(
-            "A post, in English or Arabic. The example is fictional."
-            if first == EXAMPLE
-            else "A post, in English or Arabic",
-            first,
-            height=80,
-            max_chars=limits.POST_CHARACTERS,
+            "A post, in English or Arabic" + (". The example is fictional." if is_example else ""),
+            height=68,
+            key=TEXT,
+            persist_state="session",
+            on_change=forget_link,
         )
-        st.form_submit_button("Explain", type="primary")
+        st.button("Explain", type="primary")
+    return text
+
+
+def explain_post(opened: OpenBatch | None) -> None:
+    is_linked = "row" in st.query_params
+    linked = explaining.linked_post(opened) if opened and is_linked else None
+    if is_linked and not linked:
+        if opened and opened.saved.state != "done":
+            st.info("This post has not been read yet.")
+            show_work(opened)
+        else:
+            st.warning("The post that this link names is not here. Choose one on the Triage page.")
+        st.button("Explain another post", on_click=forget_link)
+        return
+    text = ask_for_text(linked)
     if not text.strip():
-        st.info("Paste a post above, or select one on the Triage page.")
+        st.info("Paste a post above, or choose one on the Triage page.")
         return
-    result, influences = scored(text, shared_workspace().version())
-    language = LANGUAGES.get(result.language)
-    ours, theirs, moving = st.columns([1, 1.3, 3.5], gap="medium")
-    ours.metric("The desk's score", f"{result.score:.0%}", border=True)
-    with moving:
-        st.subheader("Which words move the desk's score", anchor=False)
-        syntax.show_influences(influences, is_right_to_left(text))
-        st.caption(
-            f"Orange words raise it and blue words lower it. Each of the first {MOST_WORDS} "
-            "is judged by scoring the post without it; the strongest are listed in points."
+    if len(text) > limits.POST_CHARACTERS:
+        st.error(
+            f"This has {len(text):,} characters, and a post may have {limits.POST_CHARACTERS:,}. "
+            "Shorten it, or upload it as a document on the Triage page."
         )
-    if language is None:
-        theirs.info("The paper's method reads English and Arabic only.")
         return
-    if parser_is_ready(language, "post"):
-        show_syntax(text, language)
-    with theirs:  # Last, as it is the slowest.
-        show_paper_score(text, language)
+    workspace = opened.workspace if opened else shared_workspace()
+    desk, library = workspace.refitted_desk(), workspace.desk.library
+    state = library.path, library.revision, workspace.version()
+    with st.spinner("Scoring…"):
+        result = linked or kept("explained", (text, state), lambda: desk.triage([text])[0])
+    why, match = st.columns([1.15, 1], gap="medium")
+    with why:
+        st.subheader("Why the desk gave this score", anchor=False)
+        show_reasons(desk, result, state)
+    with match:
+        st.subheader("Whether it has been checked", anchor=False)
+        show_own_matches(result, unfold=False)
+        if opened and linked and linked.group:
+            link_to_claim(workspace, opened.saved.id, linked.group, "Open its claim in the queue →")
+    show_papers_view(result)
 
 
-def explain_batch() -> None:
-    opened = open_batch()
-    if opened is None:
-        ask_for_batch()
-        return
+def explain_batch(opened: OpenBatch) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        language = LANGUAGES[
-            st.radio("Language", list(LANGUAGES), format_func=language_name, horizontal=True)
-        ]
-        share = st.slider("The top is the best", 5, 50, 25, step=5, format="%d%%", width=300)
-    texts = [result.text for result in opened.batch.filter(languages=[language])]
+        code = st.radio(
+            "Language",
+            list(LANGUAGES),
+            format_func=language_name,
+            horizontal=True,
+            key="explain language",
+            persist_state="session",
+        )
+        share = st.slider(
+            "The top is the best",
+            min_value=5,
+            max_value=50,
+            value=25,
+            step=5,
+            format="%d%%",
+            width=300,
+            key="explain share",
+            persist_state="session",
+        )
+        language, stop_words = LANGUAGES[code], count_stop_words()
+    texts = [result.claim for result in opened.batch.filter(languages=[language])]
     if len(texts) < 2:
         st.info(f"This batch has fewer than two posts in {language_name(language)}.")
     elif parser_is_ready(language, "batch"):
@@ -144,10 +224,14 @@ def explain_batch() -> None:
         )
 
 
+st.html(STYLE)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Explain", anchor=False, width="content")
-    st.caption("What the models see in a post.")
-    stop_words = st.toggle("Count stop words", help="The paper's best runs leave them out.")
+    st.caption("Why a post scores as it does.")
+opened = open_batch()
 one, whole = st.tabs(["One post", "The whole batch"], on_change="rerun", key="explain_tab")
 with whole if whole.open else one:
-    (explain_batch if whole.open else explain_post)()
+    if not whole.open:
+        explain_post(opened)
+    elif ready := with_results(opened):
+        explain_batch(ready)

@@ -1,162 +1,193 @@
-"""Map: a batch in a feature space, and one post among its retrieved claims."""
+"""Map: a batch laid out by likeness, to pick posts from; and one post among its claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
 
-from claimdesk.arrays import Floats
-from claimdesk.desk.desk import Desk
-from claimdesk.lab.neighbours import Neighbours
-from claimdesk.lab.projection import SPACES, labelled_tweets, project
+from claimdesk import Result
+from claimdesk.desk.shared import DECISION_NAMES, Queue
+from claimdesk.lab.clusters import Cluster, clusters_of
+from claimdesk.lab.projection import SPACES, Projection, Space, labelled_tweets, project
+from claimdesk.lab.studies.trials import label_name
 from claimdesk.plurals import plural
+from claimdesk.results import STATUS_NAMES
 from claimdesk.text.language import language_name
 from pages.parts import maps
-from pages.parts.cards import table_text
 from pages.parts.fetching import paper_model_is_ready, parser_is_ready
-from pages.parts.figures import CONFIG
+from pages.parts.figures import CONFIG, hover_text
 from pages.parts.frame import progress_bar
-from pages.parts.session import OpenBatch, ask_for_batch, open_batch
+from pages.parts.markup import render
+from pages.parts.neighbourhood import show_neighbourhood
+from pages.parts.picked import send_to_queue
+from pages.parts.session import OpenBatch, kept, open_batch
+from pages.parts.telling import STYLE
+from pages.parts.waiting import with_results
 
-MOST_POSTS = 2000
+MOST_POSTS, LISTED = 2000, 100
 
 
-def projected(opened: OpenBatch, key: str, with_training: bool) -> tuple[pd.DataFrame, Floats]:
-    """Computed once for each batch and space."""
-    kept: dict[tuple[str, str, bool], tuple[pd.DataFrame, Floats]]
-    kept = st.session_state.setdefault("maps", {})
-    if (opened.load, key, with_training) not in kept:
-        space = SPACES[key]
-        posts = opened.batch.filter(languages=[space.language] if space.language else []).results[
-            :MOST_POSTS
-        ]
-        tweets = labelled_tweets(space.language) if with_training else []
-        with progress_bar("Placing the posts") as progress:
-            projection = project(
-                opened.desk, space, [t.text for t, _ in tweets], [r.text for r in posts], progress
-            )
-        rows = [
-            (
-                t.text,
-                None,
-                "Check-worthy" if t.label else "Not check-worthy",
-                language_name(language),
-            )
-            for t, language in tweets
-        ]
-        own = [(r.text, r.score, maps.OWN, language_name(r.language)) for r in posts]
-        points = pd.DataFrame([*rows, *own], columns=["text", "Score", "Label", "Language"])
-        points[["x", "y", "z"]] = projection.points
-        kept = st.session_state["maps"] = {k: v for k, v in kept.items() if k[0] == opened.load}
-        kept[opened.load, key, with_training] = points, projection.variance
-    return kept[opened.load, key, with_training]
+@dataclass(frozen=True)
+class Layout:
+    posts: pd.DataFrame
+    training: pd.DataFrame
+    projection: Projection
+    clusters: list[Cluster]
+
+
+def lay_out(opened: OpenBatch, space: Space, texts: Sequence[str], with_training: bool) -> Layout:
+    tweets = [tweet for tweet, _ in labelled_tweets(space.language)] if with_training else []
+    with progress_bar("Placing the posts") as progress:
+        projection = project(opened.desk, space, [t.text for t in tweets], texts, progress)
+    theirs, own = projection.points[: len(tweets)], projection.points[len(tweets) :]
+    training, posts = (pd.DataFrame(each[:, :3], columns=list("xyz")) for each in (theirs, own))
+    training["label"] = [tweet.label for tweet in tweets]
+    training["hover"] = [f"<b>{label_name(t.label)}</b><br>{hover_text(t.text)}" for t in tweets]
+    posts["hover"], posts["Cluster"] = list(map(hover_text, texts)), ""
+    clusters = clusters_of(own, texts)
+    for cluster in clusters:
+        posts.loc[cluster.rows, "Cluster"] = cluster.name
+    return Layout(posts, training, projection, clusters)
+
+
+def described(layout: Layout, results: Sequence[Result], queue: Queue) -> pd.DataFrame:
+    """With the statuses and decisions that hold now."""
+    posts = layout.posts.assign(
+        Subject=[result.subject or "No subject" for result in results],
+        Status=[STATUS_NAMES[result.status or "new"] for result in results],
+        Decision=[DECISION_NAMES[queue.by_key[result.group or ""].decision] for result in results],
+        Score=[result.score for result in results],
+        Language=[language_name(result.language) for result in results],
+    )
+    facts = (
+        posts["Score"].map("{:.0%}".format) + " · " + posts["Status"] + " · " + posts["Decision"]
+    )
+    return posts.assign(facts=facts, hover="<b>" + facts + "</b><br>" + posts["hover"])
+
+
+def choose_view() -> tuple[str, str, int, bool]:
+    """The space, the colouring, the dimensions, and whether training tweets are shown."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = st.selectbox(
+            "Place posts by",
+            list(SPACES),
+            format_func=lambda key: SPACES[key].label,
+            width=300,
+            key="map space",
+            persist_state="session",
+        )
+        colour_by = st.segmented_control(
+            "Colour by",
+            maps.COLOURINGS,
+            default=maps.COLOURINGS[0],
+            required=True,
+            key="map colour",
+            persist_state="session",
+        )
+        dimensions = st.segmented_control(
+            "View",
+            [2, 3],
+            default=2,
+            required=True,
+            format_func="{}D".format,
+            key="map view",
+            persist_state="session",
+        )
+        present = bool(labelled_tweets(SPACES[key].language))
+        with_training = present and st.toggle(
+            "Show the training tweets",
+            help="CheckThat! 2020's labelled tweets, in grey behind your posts",
+            key="map training",
+            persist_state="session",
+        )
+    return key, colour_by, dimensions, with_training
+
+
+def show_picked(
+    opened: OpenBatch, posts: pd.DataFrame, results: Sequence[Result], rows: list[int], where: str
+) -> None:
+    claims = plural(len({results[row].group for row in rows}), "claim")
+    st.markdown(f"**{plural(len(rows), 'post')} in the {where}**, with {claims}")
+    if st.button("Send to the queue", type="primary", icon=":material/checklist:"):
+        send_to_queue(opened, [results[row].post.row for row in rows])
+    with st.container(height=maps.HEIGHT - 150, border=False):
+        listed = [(results[row].claim, [posts["facts"][row]]) for row in rows[:LISTED]]
+        st.html(render("lab.html", "posts", listed))
+        if len(rows) > LISTED:
+            st.caption(f"These are the best-ranked {LISTED}. The queue gets them all.")
 
 
 def map_batch(opened: OpenBatch) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        key = st.selectbox(
-            "Feature space", list(SPACES), format_func=lambda key: SPACES[key].label, width=340
+    key, colour_by, dimensions, with_training = choose_view()
+    space, queue = SPACES[key], opened.decided()
+    results = queue.batch.filter(languages=[space.language] if space.language else [])
+    shown, language = results.results[:MOST_POSTS], space.language
+    texts = tuple(result.claim for result in shown)
+    in_language = f" in {language_name(language)}" if language else ""
+    if len(set(texts)) < (1 if with_training else 2):
+        st.info(
+            f"This map needs two different posts{in_language}. The batch has {len(set(texts))}. "
+            f"{'Place the posts by their meaning' if language else 'Triage more posts'}."
         )
-        colour_by = st.segmented_control(
-            "Colour by", ["Score", "Label", "Language"], default="Score", required=True
-        )
-        dimensions = st.segmented_control(
-            "View", [2, 3], default=2, required=True, format_func="{}D".format
-        )
-        space = SPACES[key]
-        present = bool(labelled_tweets(space.language))
-        with_training = st.toggle(
-            "Show the training tweets",
-            present,
-            disabled=not present,
-            help="CheckThat! 2020's labelled tweets, if they are in the data sets folder",
-        )
-    if space.language and (
-        (space.needs_parser and not parser_is_ready(space.language, "map"))
-        or (space.needs_paper_model and not paper_model_is_ready(space.language))
+        return
+    if language and (
+        (space.needs_parser and not parser_is_ready(language, "map"))
+        or (space.needs_paper_model and not paper_model_is_ready(language, "map"))
     ):
         return
-    points, variance = projected(opened, key, with_training and present)
-    chart, side = st.columns([3, 1.1], gap="medium")
-    figure = maps.scatter(points, variance, colour_by, dimensions)
-    event = chart.plotly_chart(
-        figure,
+    view = f"{key} {with_training}"
+    chart, side = st.columns([3, 1], gap="medium")
+    with (slot := chart.empty()):
+        layout = kept(f"map {view}", texts, lambda: lay_out(opened, space, texts, with_training))
+    posts, variance = described(layout, shown, queue), layout.projection.variance
+    view = f"{view} {hash(texts)}"
+    number = side.selectbox(
+        "Cluster",
+        range(len(layout.clusters)),
+        index=None,
+        format_func=lambda n: f"{len(layout.clusters[n].rows):,}: {layout.clusters[n].name}",
+        placeholder="List a cluster",
+        label_visibility="collapsed",
+        key=f"map cluster {view}",
+        persist_state="session",
+    )
+    cluster = [] if number is None else layout.clusters[number].rows
+    part = f"The best-ranked {len(shown):,} of " if len(shown) < len(results) else ""
+    title = f"{part}{plural(len(results), 'post')}{in_language}: those that lie close are alike"
+    event = slot.plotly_chart(
+        maps.scatter(
+            posts, layout.training, layout.clusters, colour_by, dimensions, title, cluster
+        ),
         theme=None,
         config=CONFIG,
         on_select="rerun",
-        key=f"map_{opened.load}_{key}_{with_training}_{colour_by}_{dimensions}",
+        key=f"map {view} {colour_by} {dimensions} {number}",
     )
-    side.plotly_chart(maps.variance_curve(variance), theme=None, config=CONFIG)
-    placed = int((points["Label"] == maps.OWN).sum())
-    side.caption(
-        f"{placed:,} of the batch's {len(opened.batch):,} posts are shown: the best-ranked "
-        f"{MOST_POSTS:,} at most, in this space's language."
-    )
-    side.caption("Hover over a point to read it. In 2D, draw a lasso around points to list them.")
-    if rows := [point["customdata"][0] for point in event["selection"]["points"]]:
-        chosen = points.loc[rows].sort_values("Score", ascending=False)
-        st.subheader(f"{plural(len(chosen), 'post')} in the lasso", anchor=False)
-        listing = chosen.assign(
-            Post=chosen["text"].map(table_text), Score=100 * chosen["Score"].astype(float)
+    points = event["selection"]["points"]
+    lasso = sorted({point["customdata"][0] for point in points if point.get("customdata")})
+    with side:
+        if lasso or (cluster and not points):
+            show_picked(opened, posts, shown, lasso or cluster, "lasso" if lasso else "cluster")
+            return
+        if points:
+            st.info("The lasso holds only training tweets.")
+        st.caption(
+            "Hover over a point to read it. In 2D, draw a lasso around posts to list them and send "
+            "them to the queue. The words name each cluster. This view keeps "
+            f"{variance[min(dimensions, len(variance)) - 1]:.0%} of the differences between posts."
         )
-        columns = {
-            "Post": st.column_config.TextColumn(width=800),
-            "Score": st.column_config.NumberColumn(format="%.0f%%"),
-        }
-        st.dataframe(
-            listing[["Post", "Score", "Label", "Language"]],
-            hide_index=True,
-            placeholder="",
-            column_config=columns,
-        )
+        st.plotly_chart(maps.variance_curve(variance), theme=None, config=CONFIG)
 
 
-@st.cache_resource(max_entries=2, show_spinner="Building the KD-tree…")
-def neighbours(_desk: Desk, library: str, revision: int) -> Neighbours:
-    return Neighbours(_desk)
-
-
-def map_post(opened: OpenBatch) -> None:
-    library = opened.desk.library
-    if not len(library):
-        st.info("The library is empty. Add fact-checks on the Library page.")
-        return
-    results = opened.batch.results[:MOST_POSTS]
-    selected = st.session_state.get(f"{opened.key}_selected", 1)
-    row = st.selectbox(
-        "Post",
-        range(len(results)),
-        min(selected, len(results)) - 1,
-        format_func=lambda row: f"{row + 1}. {table_text(results[row].text)[:140]}",
-    )
-    found = neighbours(opened.desk, str(library.path), library.revision).around(results[row].text)
-    letters = {check: maps.letter(number) for number, check in enumerate(found.places)}
-    for column, (name, hits) in zip(st.columns(3), found.searches.items(), strict=True):
-        column.subheader(name, anchor=False)
-        table = [
-            {"": letters[check], "Distance": distance, "Claim": table_text(check.caption)}
-            for check, distance in hits
-        ]
-        columns = {
-            "": st.column_config.TextColumn(width=28),
-            "Distance": st.column_config.NumberColumn(format="%.2f", width=70),
-            "Claim": st.column_config.TextColumn(width=320),
-        }
-        column.dataframe(table, hide_index=True, column_config=columns)
-    st.plotly_chart(maps.neighbourhood(results[row].text, found), theme=None, config=CONFIG)
-    st.caption(
-        "The KD-tree (Euclidean distance) and cosine (one minus the cosine) search the same "
-        "multilingual vectors, as the paper's Run-2 does. The desk's matcher also weighs "
-        "shared words, so its order can differ from its distances."
-    )
-
-
+st.html(STYLE)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Map", anchor=False, width="content")
     st.caption("Where posts lie among each other, and among the fact-checks.")
-if (opened := open_batch()) and opened.batch:
-    batch, post = st.tabs(
-        ["The batch", "One post and its claims"], on_change="rerun", key="map_tab"
-    )
+if opened := with_results(open_batch()):
+    names = ["The batch", "One post and its claims"]
+    last = st.session_state.get("last map tab")
+    batch, post = st.tabs(names, default=last, on_change="rerun", key="map_tab")
+    st.session_state["last map tab"] = names[bool(post.open)]
     with post if post.open else batch:
-        (map_post if post.open else map_batch)(opened)
-else:
-    ask_for_batch()
+        (show_neighbourhood if post.open else map_batch)(opened)

@@ -27,7 +27,6 @@ SECTIONS = {
         desk.large_library,
         year.year,
         lab.grid,
-        lab.runs,
     )
 }
 

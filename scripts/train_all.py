@@ -15,7 +15,10 @@ from claimdesk.lab.desk_outcomes import renew_desk_outcomes
 from claimdesk.lab.experiments import run_table
 from claimdesk.lab.outcomes import TABLES
 from claimdesk.lab.profiles import save_class_profiles
-from claimdesk.lab.switches import run_switches
+from claimdesk.lab.stock_heads import train_stock_heads
+from claimdesk.lab.studies.desk import run_desk_ablations
+from claimdesk.lab.studies.english import run_english
+from claimdesk.lab.studies.times import time_runs
 from claimdesk.progress import Progress
 from claimdesk.ranking.ranker import ENCODER_OF
 from claimdesk.training.arabic_words import save_arabic_words
@@ -42,7 +45,10 @@ STAGES: dict[str, Callable[[Progress], None]] = {
     "evaluate": evaluate_desk,
     **{f"table-{table}": partial(run_table, table) for table in TABLES},
     "desk-in-tables": renew_desk_outcomes,
-    "switches": run_switches,
+    "english-runs": run_english,
+    "stock-heads": train_stock_heads,
+    "desk-ablations": run_desk_ablations,
+    "run-times": time_runs,
     "syntax": save_class_profiles,
 }
 

@@ -14,6 +14,7 @@ from pages.parts import colours, work
 from pages.parts.acting import press
 from pages.parts.cards import show_claim_card, show_matches
 from pages.parts.document import show_source
+from pages.parts.explaining import explain_button, explain_link
 from pages.parts.markup import render
 from pages.parts.notes import show_notes
 from pages.parts.paging import page_of
@@ -46,6 +47,7 @@ def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
             if st.checkbox(f"Post {result.post.row}", key=key, label_visibility="collapsed"):
                 ticked[key] = result.text
             st.html(render("cards.html", "member", result.post, result.claim))
+            explain_link(opened, result)
     change = partial(Decisions.split, group=entry.key, texts=list(ticked.values()))
     arguments = [opened.workspace, seen, change]
     label, key = "Split off the ticked posts", f"split {entry.key}"
@@ -82,6 +84,7 @@ def show_claim(opened: OpenBatch, entry: Entry, seen: int) -> None:
     workspace, check = opened.workspace, opened.queue.check(entry)
     with st.container(gap="xsmall"):
         show_claim_card(entry)
+        explain_button(opened, entry.group.lead)
         show_source(opened, entry.group.lead)
         for match in entry.matches[:1]:
             _match(opened, entry, match, seen)

@@ -63,20 +63,26 @@ def _row(entry: Entry, watches: Sequence[Watch]) -> Row:
     }
 
 
-def _find(opened: OpenBatch, weights: Weights, chosen: dict[str, Any]) -> _Found:
+def _find(
+    opened: OpenBatch, weights: Weights, chosen: dict[str, Any], picked: frozenset[int] | None
+) -> _Found:
     queue = opened.decided()
     everything = [entry.key for entry in queue.listed(weights=weights)]
-    return _Found(everything, queue.listed(weights=weights, **chosen), queue.by_key)
+    passing = queue.listed(weights=weights, **chosen)
+    if picked is not None:
+        passing = [e for e in passing if any(r.post.row in picked for r in e.group.results)]
+    return _Found(everything, passing, queue.by_key)
 
 
 def show_queue(opened: OpenBatch, notices: Callable[[], None]) -> None:
     """`notices` draws what belongs above the open claim."""
     seen, band = opened.workspace.decisions().last_step(), filters.band("sign", "decision")
+    # A search looks among the decided claims too, as those have the notes. The map shows them all.
+    among_all = bool(band.search) or band.picked is not None
     with band.folded:
         chosen = filters.choose_posts(opened) | {"search": band.search, "in_notes": True}
         chosen["badges"] = filters.choose("Sign", "sign", {name: name for name in BADGES})
-        # A search looks among the decided claims too, as those have the notes.
-        bound = address.menu("decision", _DECISIONS, "any" if band.search else UNDECIDED)
+        bound = address.menu("decision", _DECISIONS, "any" if among_all else UNDECIDED)
         decision = st.selectbox(
             "Decision", _DECISIONS, format_func=_DECISIONS.__getitem__, width=500, **bound
         )
@@ -84,10 +90,12 @@ def show_queue(opened: OpenBatch, notices: Callable[[], None]) -> None:
         weights = _weights()
         st.caption("The order is the score, plus up to these points.")
     found = kept(
-        "claims", (opened.load, seen, weights, chosen), lambda: _find(opened, weights, chosen)
+        "claims",
+        (opened.load, seen, weights, chosen, band.picked),
+        lambda: _find(opened, weights, chosen, band.picked),
     )
     counts = Counter(entry.status for entry in found.passing)
-    status = band.status(counts, default="all" if band.search else "new")
+    status = band.status(counts, default="all" if among_all else "new")
     passing = [entry for entry in found.passing if status is None or entry.status == status]
     with band.end:
         offer_downloads(opened, lambda: (r for e in passing for r in e.group.results), weights)

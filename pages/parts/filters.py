@@ -14,6 +14,7 @@ from claimdesk.results import STATUS_NAMES, Status
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import ARABIC_NAMES
 from pages.parts import address
+from pages.parts.picked import show_picked
 from pages.parts.session import OpenBatch
 
 _UNFOLDED = ("batch", "view", "status", "q")
@@ -29,6 +30,8 @@ def rating_name(rating: str) -> str:
 class Band:
     start: DeltaGenerator
     search: str
+    picked: frozenset[int] | None
+    """The rows of the posts that came from the map."""
     folded: DeltaGenerator
     end: DeltaGenerator
 
@@ -51,6 +54,7 @@ def band(*own: str) -> Band:
     """`own` names the folded filters that only this view has."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         start = st.container(horizontal=True, vertical_alignment="center", width="content")
+        picked = show_picked()
         search = search_box("Words, author or note")
         end = st.container(horizontal=True, gap="xsmall", width="content")
         with end:
@@ -59,7 +63,7 @@ def band(*own: str) -> Band:
             with st.popover(label, icon=":material/filter_list:", key="filters"):
                 folded = st.container(horizontal=True, width=520, vertical_alignment="bottom")
                 st.button("Clear the filters", on_click=_clear, type="tertiary")
-    return Band(start, search, folded, end)
+    return Band(start, search, picked, folded, end)
 
 
 def _clear() -> None:

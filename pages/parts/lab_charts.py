@@ -1,114 +1,37 @@
-"""The experiments as figures large enough for a projector."""
+"""A run's insides, and what the runs cost, as figures that fit a projector."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
-from claimdesk.lab.outcomes import DESK, DESK_MODELS, RECALLS, TABLES, Outcome
+from claimdesk.arrays import Floats
+from claimdesk.lab.outcomes import DESK_MODELS, RECALLS, Outcome
+from claimdesk.lab.studies.tables import TimedRun
 from pages.parts import colours
 from pages.parts.figures import styled
 
-
-def _with_intervals(
-    outcomes: Sequence[Outcome], names: Sequence[str], name: str, colour: str
-) -> go.Scatter:
-    values = np.array([outcome.measured for outcome in outcomes])
-    low, high = np.array([outcome.interval for outcome in outcomes]).T
-    return go.Scatter(
-        x=values,
-        y=names,
-        mode="markers",
-        name=name,
-        marker={"size": 14, "color": colour},
-        error_x={"array": high - values, "arrayminus": values - low, "thickness": 2.5, "width": 0},
-        hovertext=[f"{o.metric} {o.measured:.3f}<br>" + "<br>".join(o.models) for o in outcomes],
-        hoverinfo="text",
-    )
+_HEIGHT = 400
+_DASHES = ("solid", "dash", "dot", "dashdot")
+MOST_CURVES = len(_DASHES)
 
 
-def _add_values(figure: go.Figure, values: Mapping[str, float]) -> None:
-    for name, value in values.items():
-        figure.add_annotation(
-            x=1, xref="paper", xanchor="left", y=name, text=f"{value:.3f}", showarrow=False
-        )
-    figure.update_layout(margin={"r": 70})
-
-
-def table_chart(table: int, outcomes: Sequence[Outcome]) -> go.Figure:
-    about = TABLES[table]
-    runs = [outcome for outcome in outcomes if outcome.run not in DESK_MODELS]
-    desk = [outcome for outcome in outcomes if outcome.run in DESK_MODELS]
-    names = {o.run: f"<b>{o.run}</b>  {o.about}" for o in outcomes}
-    winners = {f"<b>{team}</b>  at CheckThat! 2020": value for team, value in about.winners.items()}
-    published = [run for run in runs if run.paper]
-    figure = go.Figure(
-        [
-            _with_intervals(
-                runs,
-                [names[run.run] for run in runs],
-                "Our run, with its 95% interval",
-                colours.BLUE,
-            ),
-            go.Scatter(
-                x=[run.paper[about.metric] for run in published],
-                y=[names[run.run] for run in published],
-                mode="markers",
-                name="The paper",
-                marker={"size": 14, "symbol": "diamond", "color": colours.ORANGE},
-            ),
-            go.Scatter(
-                x=list(winners.values()),
-                y=list(winners),
-                mode="markers",
-                name="Leading teams",
-                marker={"size": 13, "symbol": "square", "color": colours.GREY},
-            ),
-            _with_intervals(desk, [names[model.run] for model in desk], DESK, colours.GREEN),
-        ]
-    )
-    best = max(published, key=lambda run: run.measured)
-    ours = max(desk, key=lambda model: model.measured)
-    title = (
-        f"{about.title}: {ours.run} reaches {ours.measured:.2f}, our best run of the paper "
-        f"{best.measured:.2f}"
-    )
-    order = [*(names[run.run] for run in runs), *winners, *(names[model.run] for model in desk)]
-    styled(figure, title, about.metric, "", 190 + 34 * len(order))
-    _add_values(figure, {names[o.run]: o.measured for o in outcomes} | winners)
-    return figure.update_yaxes(categoryorder="array", categoryarray=order[::-1])
-
-
-def comparison_chart(outcomes: Mapping[str, Outcome]) -> go.Figure:
-    traces = (
-        _with_intervals([outcome], [name], name, colour)
-        for (name, outcome), colour in zip(outcomes.items(), colours.PALETTE[:2], strict=True)
-    )
-    metric = next(iter(outcomes.values())).metric
-    figure = styled(
-        go.Figure(list(traces)), f"{metric} on the test tweets, with 95% intervals", metric, "", 300
-    )
-    _add_values(figure, {name: outcome.measured for name, outcome in outcomes.items()})
-    return figure.update_layout(showlegend=False).update_yaxes(range=[1.6, -0.6])
-
-
-def precision_recall(outcomes: Mapping[str, Outcome]) -> go.Figure:
+def precision_recall(curves: Mapping[str, Floats], names: Mapping[str, str]) -> go.Figure:
+    """Both by the run's code."""
     figure = go.Figure()
-    for number, (name, outcome) in enumerate(outcomes.items()):
-        line = {
-            "color": colours.PALETTE[number % len(colours.PALETTE)],
-            "width": 3,
-            "dash": ("solid", "dash", "dot")[number % 3],
-        }
-        figure.add_scatter(
-            x=RECALLS, y=outcome.arrays["precisions"], name=name, mode="lines", line=line
-        )
+    for (run, curve), dash in zip(curves.items(), _DASHES, strict=False):
+        colour = colours.DESK if run in DESK_MODELS else colours.RUN
+        line = {"color": colour, "width": 3, "dash": dash}
+        figure.add_scatter(x=RECALLS, y=curve, name=names[run], mode="lines", line=line)
     styled(
         figure,
         "A higher curve wastes less reading",
-        "Recall: check-worthy tweets found",
+        "Share found, of the tweets worth checking",
         "Precision",
+        _HEIGHT,
+        13,
     )
+    figure.update_layout(showlegend=True, legend={"orientation": "v", "font": {"size": 11}})
     return figure.update_xaxes(tickformat=".0%").update_yaxes(tickformat=".0%", range=[0, 1.03])
 
 
@@ -120,13 +43,13 @@ def heat_map(outcome: Outcome, member: int) -> go.Figure:
         y=values,
         z=heat,
         colorscale="Viridis",
-        colorbar={"title": "Dev AP", "thickness": 14},
-        hovertemplate="gamma %{x:.3g}<br>C %{y:.3g}<br>AP %{z:.3f}<extra></extra>",
+        colorbar={"title": "MAP on<br>the dev split", "thickness": 14},
+        hovertemplate="gamma %{x:.3g}<br>C %{y:.3g}<br>MAP %{z:.3f}<extra></extra>",
     )
     star = {
         "symbol": "star",
         "size": 20,
-        "color": colours.VERMILION,
+        "color": "black",
         "line": {"color": "white", "width": 1.5},
     }
     figure = go.Figure(
@@ -142,37 +65,43 @@ def heat_map(outcome: Outcome, member: int) -> go.Figure:
         ]
     )
     title = (
-        f"Best on dev: C {setting['C']:.3g}, gamma {setting['gamma']:.2g}, PCA "
+        f"★ Best on dev: C {setting['C']:.3g}, gamma {setting['gamma']:.2g}, PCA "
         f"{setting['energy']:.0f}%"
     )
-    styled(figure, title, "gamma", "C")
+    styled(figure, title, "gamma", "C", _HEIGHT, 13)
     return figure.update_xaxes(type="log", dtick=1).update_yaxes(type="log", dtick=1)
 
 
-def speed_chart(outcomes: Sequence[Outcome], speeds: Mapping[str, float]) -> go.Figure:
-    """`speeds` holds posts per second under "table/run"."""
-    timed = {
-        o.run: (speeds[key], o.measured)
-        for o in outcomes
-        if (key := f"{o.table}/{o.run}") in speeds
-    }
-    named = {DESK: "top center", "Run-1": "top right", "Run-2": "top center", "Run-3": "top left"}
-    figure = go.Figure()
-    for name, colour in (("The paper's runs", colours.BLUE), (DESK, colours.GREEN)):
-        runs = [run for run in timed if (run == DESK) == (name == DESK)]
+def speed_chart(runs: Sequence[TimedRun], axis: str) -> go.Figure:
+    """The desk comes first."""
+    figure, (desk, *others) = go.Figure(), runs
+    for name, colour, own in (
+        ("The desk", colours.DESK, [desk]),
+        ("Our runs of the paper", colours.RUN, others),
+    ):
         figure.add_scatter(
-            x=[timed[run][0] for run in runs],
-            y=[timed[run][1] for run in runs],
+            x=[run.rate for run in own],
+            y=[run.measured for run in own],
             name=name,
-            mode="markers+text",
-            text=[run if run in named else "" for run in runs],
-            hovertext=runs,
-            textposition=[named.get(run, "top center") for run in runs],
-            cliponaxis=False,
-            marker={"size": 15, "color": colour, "opacity": 0.8},
+            mode="markers",
+            hovertemplate="%{x:.1f} posts a second<br>%{y:.3f}<extra></extra>",
+            marker={"size": 16, "color": colour},
         )
-    title = f"The desk runs at {timed[DESK][0] / timed['Run-1'][0]:.1f} times the speed of Run-1"
-    styled(figure, title, "Posts per second (logarithmic)", outcomes[0].metric)
-    return figure.update_xaxes(type="log", minorloglabels="complete").update_layout(
-        margin={"r": 90}
-    )
+    # Neighbours by accuracy take their labels above and below in turn.
+    for place, run in enumerate(sorted(runs, key=lambda run: run.measured)):
+        figure.add_annotation(
+            x=np.log10(run.rate),
+            y=run.measured,
+            text=run.name,
+            showarrow=False,
+            yshift=22 if place % 2 else -22,
+            font={"size": 13},
+        )
+    main = others[0]
+    title = f"The desk runs at {desk.rate / main.rate:.1f} times the speed of {main.code}"
+    styled(figure, title, "Posts a second on one core (logarithmic)", axis, _HEIGHT + 40, 14)
+    rates, figures = np.log10([run.rate for run in runs]), [run.measured for run in runs]
+    margin = max(0.25, 0.4 * np.ptp(rates)), max(0.02, 0.25 * np.ptp(figures))
+    figure.update_yaxes(range=[min(figures) - margin[1], max(figures) + margin[1]])
+    span = [rates.min() - margin[0], rates.max() + margin[0]]
+    return figure.update_xaxes(type="log", range=span, minorloglabels="complete")

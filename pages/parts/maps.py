@@ -1,63 +1,104 @@
 """The Map page's figures."""
 
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from claimdesk.arrays import Floats
+from claimdesk.desk.shared import DECISION_NAMES
+from claimdesk.lab.clusters import Cluster
 from claimdesk.lab.neighbours import Neighbourhood
+from claimdesk.ranking.network import SUBJECTS
+from claimdesk.results import STATUS_NAMES
 from pages.parts import colours
 from pages.parts.figures import hover_text, styled
 
-OWN = "Your posts"
-_LABEL_COLOURS = {"Check-worthy": colours.ORANGE, "Not check-worthy": colours.SKY, OWN: "#1b2733"}
+COLOURINGS = ("Subject", "Status", "Decision", "Cluster", "Score", "Language")
+HEIGHT = 455
+
+# A value keeps its look in every batch. Past seven colours, the shape changes.
+_ORDERS: Mapping[str, Sequence[str]] = {
+    "Subject": list(SUBJECTS.values()),
+    "Status": list(STATUS_NAMES.values()),
+    "Language": ["English", "Arabic"],
+}
+_DECISIONS = (colours.GREY, colours.VERMILION, colours.SKY, colours.PURPLE)
+_SHAPES = ("circle", "diamond", "square")
+_TRAINING = {1: ("worth checking", "cross"), 0: ("not worth checking", "circle-open")}
+_LABEL_ROOM = 0.25, 0.06
+"""How far apart two clusters' names must be, as shares of the map's width and height."""
 
 
-def scatter(points: pd.DataFrame, variance: Floats, colour_by: str, dimensions: int) -> go.Figure:
-    """`points` has x, y, z, text, Score, Label and Language. Training tweets are drawn behind."""
-    figure = go.Figure()
-    languages = {
-        name: colours.PALETTE[n % len(colours.PALETTE)]
-        for n, name in enumerate(points["Language"].unique())
-    }
-    groups = points.groupby(
-        [points["Label"] == OWN, *([] if colour_by == "Score" else [colour_by])]
+def _looks(colour_by: str, values: Sequence[str]) -> dict[str, dict[str, str]]:
+    if colour_by == "Decision":
+        return {n: {"color": c} for n, c in zip(DECISION_NAMES.values(), _DECISIONS, strict=True)}
+    looks = {}
+    for number, value in enumerate(dict.fromkeys([*_ORDERS.get(colour_by, ()), *values])):
+        shape, colour = divmod(number, len(colours.PALETTE))
+        looks[value] = {"color": colours.PALETTE[colour], "symbol": _SHAPES[shape % len(_SHAPES)]}
+    return looks
+
+
+def _trace(rows: pd.DataFrame, name: str, marker: Mapping[str, object], dimensions: int) -> Any:
+    kind = go.Scatter if dimensions == 2 else go.Scatter3d
+    axes = {axis: rows[axis] for axis in "xyz"[:dimensions]}
+    return kind(
+        **axes, mode="markers", name=name, marker=marker, hovertext=rows["hover"], hoverinfo="text"
     )
-    for (own, *value), rows in groups:
-        marker: dict[str, object] = {
-            "size": (11 if own else 6) / (dimensions - 1),
-            "opacity": 0.95 if own else 0.45,
-        }
-        name = OWN if own else "Training tweets"
-        if colour_by == "Score" and own:
-            bar = {"title": "Score", "tickformat": ".0%", "thickness": 14}
-            marker |= {
-                "color": rows["Score"],
-                "colorscale": "Viridis",
-                "reversescale": True,
-                "cmin": 0,
-                "cmax": 1,
-                "colorbar": bar,
-            }
-        elif colour_by == "Score":
-            marker["color"] = "#b4bec8"
-        else:
-            marker["color"] = (_LABEL_COLOURS if colour_by == "Label" else languages)[value[0]]
-            name = name if value[0] == OWN else f"{name}: {value[0]}"
-        notes = rows["Score"].map("Score {:.0%}".format) if own else rows["Label"]
-        trace = {
-            **{axis: rows[axis] for axis in "xyz"[:dimensions]},
-            "mode": "markers",
-            "name": name,
-            "marker": marker,
-            "customdata": [[row] for row in rows.index],
-            "hovertext": "<b>" + notes + "</b><br>" + rows["text"].map(hover_text),
-            "hoverinfo": "text",
-        }
-        figure.add_trace((go.Scatter if dimensions == 2 else go.Scatter3d)(**trace))
-    kept = variance[min(dimensions, len(variance)) - 1]
-    title = f"Nearby posts are alike; this view keeps {kept:.0%} of the variance"
-    styled(figure, title, "First component", "Second component", 600, 14)
+
+
+def _name_clusters(figure: go.Figure, posts: pd.DataFrame, clusters: Sequence[Cluster]) -> None:
+    """Each at its cluster's middle, or just below another name that is there."""
+    room = np.ptp(posts[["x", "y"]].to_numpy(), axis=0) * _LABEL_ROOM
+    taken: list[Floats] = []
+    for cluster in clusters:
+        place = posts.iloc[cluster.rows][["x", "y"]].median().to_numpy().copy()
+        while any((np.abs(place - other) < room).all() for other in taken):
+            place[1] -= room[1] / 2
+        taken.append(place)
+        text = f"<b>{hover_text(cluster.name)}</b>"
+        figure.add_annotation(
+            x=place[0], y=place[1], text=text, showarrow=False, bgcolor="#ffffffb0"
+        )
+
+
+def scatter(
+    posts: pd.DataFrame,
+    training: pd.DataFrame,
+    clusters: Sequence[Cluster],
+    colour_by: str,
+    dimensions: int,
+    title: str,
+    chosen: Collection[int] = (),
+) -> go.Figure:
+    """Both have x, y, z and hover. `training` has a label, and `posts` each of COLOURINGS."""
+    figure = go.Figure()
+    for label, rows in training.groupby("label"):
+        name, shape = _TRAINING[label]
+        marker = {"size": 6 / (dimensions - 1), "color": "#b4bec8", "symbol": shape}
+        figure.add_trace(_trace(rows, f"Training: {name}", marker, dimensions))
+    if colour_by == "Score":
+        bar = {"title": "Score", "tickformat": ".0%", "thickness": 14, "len": 0.7, "y": 0.35}
+        scale = {"colorscale": "Viridis", "reversescale": True, "cmin": 0, "cmax": 1}
+        groups = [("Your posts", posts, {"color": posts["Score"], "colorbar": bar} | scale)]
+    else:
+        looks = _looks(colour_by, list(posts[colour_by]))
+        groups = [(name, posts[posts[colour_by] == name], dict(looks[name])) for name in looks]
+    size = (11 if len(posts) < 300 else 7) / (dimensions - 1)
+    for name, rows, look in groups:
+        if len(rows):
+            trace = _trace(rows, hover_text(name), look | {"size": size}, dimensions)
+            # Only the posts have it, which keeps the training tweets out of a lasso.
+            trace.customdata = [[row] for row in rows.index]
+            if chosen and dimensions == 2:
+                trace.selectedpoints = np.flatnonzero(rows.index.isin(chosen))
+            figure.add_trace(trace)
+    if dimensions == 2 and len(clusters) > 1:
+        _name_clusters(figure, posts, clusters)
+    styled(figure, title, "The direction in which posts differ most", "The second", HEIGHT, 13)
     axes = {
         f"{axis}axis_title": name
         for axis, name in zip("xyz", ("First", "Second", "Third"), strict=True)
@@ -67,6 +108,8 @@ def scatter(points: pd.DataFrame, variance: Floats, colour_by: str, dimensions: 
         showlegend=True,
         scene=axes,
         hoverlabel={"bgcolor": "white"},
+        margin={"t": 40},
+        legend={"orientation": "v", "x": 1, "y": 1, "yref": "paper", "yanchor": "top"},
     )
 
 
@@ -78,8 +121,8 @@ def variance_curve(variance: Floats) -> go.Figure:
         marker={"size": 4},
         line={"color": colours.BLUE},
     )
-    title = f"{len(variance)} components keep {variance[-1]:.0%}"
-    return styled(go.Figure(line), title, "Components", "Variance kept", 380, 13).update_yaxes(
+    title = f"{len(variance)} directions keep {variance[-1]:.0%}"
+    return styled(go.Figure(line), title, "Directions", "Differences kept", 260, 12).update_yaxes(
         tickformat=".0%", range=[0, 1.02]
     )
 
@@ -95,10 +138,12 @@ def neighbourhood(text: str, found: Neighbourhood) -> go.Figure:
         showlegend=False,
         hoverinfo="skip",
     )
-    looks = (("circle-open", 36), ("diamond-open", 27), ("circle", 11))
-    for (name, hits), (symbol, size), colour in zip(
-        found.searches.items(), looks, colours.PALETTE, strict=False
-    ):
+    looks = (
+        ("circle-open", 30, colours.RUN),
+        ("diamond-open", 22, colours.RUN),
+        ("circle", 10, colours.DESK),
+    )
+    for (name, hits), (symbol, size, colour) in zip(found.searches.items(), looks, strict=True):
         places = np.array([found.places[check] for check, _ in hits]).reshape(-1, 2)
         marker = {
             "symbol": symbol,
@@ -116,8 +161,8 @@ def neighbourhood(text: str, found: Neighbourhood) -> go.Figure:
             hoverinfo="text",
         )
     for number, (x, y) in enumerate(found.places.values()):
-        figure.add_annotation(x=x, y=y, text=f"<b>{letter(number)}</b>", showarrow=False, xshift=28)
-    star = {"symbol": "star", "size": 22, "color": colours.VERMILION}
+        figure.add_annotation(x=x, y=y, text=f"<b>{letter(number)}</b>", showarrow=False, xshift=25)
+    star = {"symbol": "star", "size": 22, "color": colours.OWN}
     figure.add_scatter(
         x=[0],
         y=[0],
@@ -129,7 +174,7 @@ def neighbourhood(text: str, found: Neighbourhood) -> go.Figure:
     )
     shared = set.intersection(*({check for check, _ in hits} for hits in found.searches.values()))
     title = f"All three searches find {len(shared)} of these {len(found.places)} claims"
-    styled(figure, title, "Each spoke is as long as the Euclidean distance", "", 460, 14)
+    styled(figure, title, "A spoke's length is the straight-line distance", "", HEIGHT, 13)
     return figure.update_yaxes(scaleanchor="x").update_layout(hoverlabel={"bgcolor": "white"})
 
 

@@ -14,6 +14,7 @@ from pages.parts import address, colours, filters
 from pages.parts.cards import show_matches, show_post
 from pages.parts.document import show_source
 from pages.parts.downloads import offer_downloads
+from pages.parts.explaining import explain_button
 from pages.parts.filters import rating_name
 from pages.parts.listing import Row, RowList, Sign, row
 from pages.parts.session import OpenBatch
@@ -72,6 +73,8 @@ def show_posts(opened: OpenBatch, notices: Callable[[], None]) -> None:
         )
         least = st.slider("Lowest score", step=5, format="%d%%", **address.slider("least", 0))
     passing = queue.batch.filter(band.search, ratings=ratings, least_score=least / 100, **chosen)
+    if band.picked is not None:
+        passing = Batch(tuple(result for result in passing if result.post.row in band.picked))
     status = band.status(Counter(result.status for result in passing), default="all")
     shown = passing if status is None else passing.filter(statuses=[status])
     with band.end:
@@ -100,11 +103,14 @@ def show_posts(opened: OpenBatch, notices: Callable[[], None]) -> None:
 def show_detail(opened: OpenBatch, result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"Post ranked {result.rank}", anchor=False)
-        if st.button("Explain this post", icon=":material/account_tree:", type="tertiary"):
-            st.session_state["post_to_explain"] = result.claim
-            st.switch_page("pages/explain.py")
+        explain_button(opened, result)
     show_post(result, opened.copies[result.group])
     show_source(opened, result)
+    show_own_matches(result)
+
+
+def show_own_matches(result: Result, unfold: bool = True) -> None:
+    """With `unfold`, the nearest fact-checks are open where none is close."""
     matches = result.matches or ()
     close = [match for match in matches if match.status != "new"]
     rejected = [match for match in matches if match.judgement == "rejected"]
@@ -122,5 +128,7 @@ def show_detail(opened: OpenBatch, result: Result) -> None:
         with st.expander("Rejected by an analyst as not the same claim"):
             show_matches(rejected)
     if distant:
-        with st.expander("Nearest, but not this post's claim", expanded=not close and not rejected):
+        with st.expander(
+            "Nearest, but not this post's claim", expanded=unfold and not close and not rejected
+        ):
             show_matches(distant)

@@ -1,105 +1,108 @@
 """The switches of the Ablations page, and training a combination that was not measured."""
 
-from typing import get_args
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from claimdesk.lab import switches
-from claimdesk.lab.models import require_lab
-from claimdesk.lab.outcomes import Outcome
-from claimdesk.lab.worthiness.features import EMBEDDINGS, Dependencies, Features
+from claimdesk.lab import holdout, switches
+from claimdesk.lab.stand_ins import stand_ins_in_use
+from claimdesk.lab.studies.changes import Change
+from claimdesk.lab.studies.charts import RUN_1, english_change, run_name
+from claimdesk.lab.studies.years import YEARS
+from claimdesk.lab.worthiness.features import EMBEDDINGS, Features
 from claimdesk.sources.downloads import has_dataset
 from claimdesk.text.language import language_name
-from pages.parts import lab_charts
-from pages.parts.cards import show_sentence, table_text
-from pages.parts.figures import CONFIG
+from pages.parts.cards import show_sentence
+from pages.parts.explained import beside_terms, show_change
+from pages.parts.fetching import show_stand_in
 from pages.parts.frame import literal, progress_bar
-from pages.parts.report import SWITCH_NOTE
+from pages.parts.lab_libraries import lab_libraries_are_ready
+from pages.parts.tables import show_table
 
-# The other years' sets are needed to keep their test tweets out of training.
-_DATASETS = (
-    "checkthat2020-task1",
-    "checkthat2020-task2",
-    "checkthat2020-arabic",
-    "checkthat2021-arabic",
-    "checkthat2021-retrieval",
-    "checkthat2022",
-)
+_DATASETS = (*holdout.DATASETS, "checkthat2020-arabic", "checkthat2023-english")
+_CHANCE = "About one switch in twenty that does nothing will be beyond noise by chance."
+_TERMS = "embedding, ensemble, BERT, layer, stop words, parts of speech, entities, dependencies"
 
 
-def _label(embedding: str) -> str:
-    return EMBEDDINGS[embedding].label
+def _kept(key: str) -> dict[str, Any]:
+    return {"key": key, "persist_state": "session"}
 
 
-def _syntax_switches(embeddings: tuple[str, ...], place: str) -> Features:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        stop_words = st.toggle("Keep stop words", key=f"{place}_stop", persist_state="session")
-        pos = st.toggle("Parts of speech", True, key=f"{place}_pos", persist_state="session")
-        entities = st.toggle("Entities", key=f"{place}_entities", persist_state="session")
-        dependencies: Dependencies = st.segmented_control(
-            "Dependencies",
-            get_args(Dependencies),
-            default="pairs",
-            required=True,
-            format_func=str.capitalize,
-            key=f"{place}_dependencies",
-            persist_state="session",
+def _grammar_switches(embeddings: tuple[str, ...], place: str) -> Features:
+    stop_words = st.toggle("Keep stop words", **_kept(f"{place}_stop"))
+    pos = st.toggle("Parts of speech", True, **_kept(f"{place}_pos"))
+    entities = st.toggle("Entities", **_kept(f"{place}_entities"))
+    pairs = st.toggle("Dependency pairs", True, **_kept(f"{place}_pairs"))
+    return Features(embeddings, pos, "pairs" if pairs else "none", entities, stop_words)
+
+
+def _show_years(change: Change) -> None:
+    rows = {"Run-1": change.before, "Your choice": change.after}
+    show_table(
+        [
+            {"MAP on the test tweets of": name}
+            | {str(year): f"{each.figures[str(year)]:.3f}" for year in YEARS}
+            | {"Mean": f"{each.measured:.3f}"}
+            for name, each in rows.items()
+        ]
+    )
+
+
+def show_switches() -> Features:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        embeddings = st.selectbox(
+            "Embedding",
+            switches.SWITCHED_EMBEDDINGS,
+            format_func=lambda keys: Features(keys).about,
+            width=300,
+            **_kept("switch_embedding"),
         )
+        features = _grammar_switches(embeddings, "switch")
+    change = english_change(features)
+    if features == switches.BASELINE:
+        figure = change.trial.number(change.before.measured)
+        show_sentence(f"These are Run-1's settings: {figure} MAP. Flip a switch to compare.")
+        main = beside_terms([_TERMS, "MAP"])
+    else:
+        main = show_change(change, RUN_1, _CHANCE)
+    with main:
+        _show_years(change)
+    return features
+
+
+def _choose_features() -> Features:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        language = st.segmented_control(
+            "Language",
+            ["en", "ar"],
+            default="en",
+            required=True,
+            format_func=language_name,
+            **_kept("train_language"),
+        )
+        offered = [key for key, embedding in EMBEDDINGS.items() if embedding.language == language]
+        embeddings = st.multiselect(
+            "Embeddings (two or more make an ensemble)",
+            offered,
+            offered[:1],
+            format_func=lambda key: EMBEDDINGS[key].label,
+            **_kept(f"train_embeddings_{language}"),
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        features = _grammar_switches(tuple(embeddings), "train")
+        linked = features.dependencies == "pairs"
+        if st.toggle("As triplets", disabled=not linked, **_kept("train_triplets")) and linked:
+            features = replace(features, dependencies="triplets")
         scaling = st.segmented_control(
             "Divide histograms by their",
             ["Sum", "Maximum"],
             default="Sum",
             required=True,
-            key=f"{place}_scaling",
-            persist_state="session",
+            disabled=not features.kinds,
+            **_kept("train_scaling"),
         )
-    return Features(
-        embeddings, pos, dependencies, entities, stop_words, "sum" if scaling == "Sum" else "max"
-    )
-
-
-def _show_effect(sentence: str, before: Outcome, after: Outcome, note: str = "") -> None:
-    show_sentence(sentence)
-    pair = {"Run-1": before, "Your choice": after}
-    left, right = st.columns(2, gap="large")
-    left.plotly_chart(lab_charts.comparison_chart(pair), theme=None, config=CONFIG)
-    left.caption(literal(f"{note} Models: {'; '.join(after.models)}."))
-    right.plotly_chart(lab_charts.precision_recall(pair), theme=None, config=CONFIG)
-
-
-def show_switches() -> Features:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        embedding = st.selectbox(
-            "Embedding",
-            switches.SWITCHED_EMBEDDINGS,
-            format_func=_label,
-            width=340,
-            key="switch_embedding",
-            persist_state="session",
-        )
-        ensemble = st.toggle(
-            "Ensemble",
-            True,
-            key="switch_ensemble",
-            persist_state="session",
-            help=(
-                "The paper's three BERT poolings, or its three GloVe sizes, in place of the "
-                "one chosen"
-            ),
-        )
-        if ensemble:
-            members = "; ".join(map(_label, switches.ensemble_of(embedding)))
-            st.caption(f"Averaging: {members}.")
-    features = _syntax_switches(
-        switches.ensemble_of(embedding) if ensemble else (embedding,), "switch"
-    )
-    _show_effect(
-        switches.effect_of(features),
-        switches.measured(switches.BASELINE),
-        switches.measured(features),
-        SWITCH_NOTE,
-    )
-    return features
+    return replace(features, scaling="max") if features.kinds and scaling == "Maximum" else features
 
 
 def show_training() -> None:
@@ -111,45 +114,29 @@ def show_training() -> None:
             )
         )
         return
-    require_lab()
+    if not lab_libraries_are_ready("training"):
+        return
     from claimdesk.lab.custom import train_custom
-    from claimdesk.lab.worthiness.svm import COARSE_GRID, FULL_GRID
 
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        language = st.segmented_control(
-            "Language", ["en", "ar"], default="en", required=True, format_func=language_name
+    features = _choose_features()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        asked = st.button(
+            "Train and compare with Run-1", type="primary", disabled=not features.embeddings
         )
-        offered = [key for key, embedding in EMBEDDINGS.items() if embedding.language == language]
-        embeddings = st.multiselect(
-            "Embeddings (two or more make an ensemble)", offered, offered[:1], format_func=_label
+        st.caption(
+            "The first time, the pretrained models are fetched (BERT is 1.3 GB) and the tweets are "
+            "encoded, which takes some minutes."
         )
-        grids = {str(grid): grid for grid in (COARSE_GRID, FULL_GRID)}
-        grid = grids[st.segmented_control("Grid", grids, default=str(COARSE_GRID), required=True)]
-    features = _syntax_switches(tuple(embeddings), "train")
-    st.caption(
-        "The first time, the pretrained models are fetched (bert-large-uncased is 1.3 GB) "
-        "and the tweets are encoded, which takes some minutes."
-    )
-    if st.button("Train and compare with Run-1", type="primary", disabled=not embeddings):
+    if asked:
         with progress_bar("Preparing the tweets") as progress:
-            st.session_state["comparison"] = train_custom(features, grid, progress)
-    if comparison := st.session_state.get("comparison"):
-        before, after = comparison.baseline, comparison.trained
-        changed = switches.changes(before.model.features, after.model.features)
-        _show_effect(
-            switches.sentence(changed, before.outcome, after.outcome), before.outcome, after.outcome
-        )
-        st.subheader("The tweets that moved most", anchor=False)
-        rows = [
-            {
-                "Run-1's rank": move.before,
-                "New rank": move.after,
-                "Check-worthy": bool(move.tweet.label),
-                "Tweet": table_text(move.tweet.text),
-            }
-            for move in comparison.moved_most()
-        ]
-        st.dataframe(
-            rows, hide_index=True, column_config={"Tweet": st.column_config.TextColumn(width=900)}
-        )
-        st.caption(f"To use this model: `claimdesk rank FILE --model {after.outcome.run}`")
+            st.session_state["trained"] = train_custom(features, progress)
+    if change := st.session_state.get("trained"):
+        is_english = change.after.trial == "english"
+        with show_change(change, RUN_1 if is_english else run_name(4, "Run-1")):
+            if is_english:
+                _show_years(change)
+            st.caption(f"To use this model: `claimdesk rank FILE --model {change.code}`")
+    else:
+        beside_terms([_TERMS, "histograms"])
+    for choice in stand_ins_in_use():
+        show_stand_in(choice)

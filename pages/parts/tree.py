@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from claimdesk.lab.text.parses import Parse
+from claimdesk.lab.text.tags import kind_name, role_name
 from pages.parts import colours
 from pages.parts.markup import TEMPLATES, render
 
@@ -39,7 +40,7 @@ def _levels(arcs: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
 
 def tree_html(parse: Parse, counted: Collection[int], right_to_left: bool) -> str:
     """`counted` holds the children whose arcs are highlighted."""
-    widths = [max(62, 9 * len(token.text) + 16) for token in parse]
+    widths = [max(88, 9 * len(token.text) + 16) for token in parse]
     width = sum(widths) + 2 * _MARGIN
     centres = [_MARGIN + end - own / 2 for end, own in zip(accumulate(widths), widths, strict=True)]
     centres = [width - x for x in centres] if right_to_left else centres
@@ -48,12 +49,12 @@ def tree_html(parse: Parse, counted: Collection[int], right_to_left: bool) -> st
 
     arcs = []
     for (child, head), level in levels.items():
-        colour, weight = (colours.VERMILION, 2.4) if child in counted else (colours.GREY, 1)
+        colour, weight = (colours.RUN, 2.4) if child in counted else (colours.GREY, 1)
         end, top = centres[child], base - _LEVEL * level
         side = 1 if end > centres[head] else -1
         start = centres[head] + 7 * side
-        arcs.append(_Arc(parse[child].relation, start, end, top, side, colour, weight))
+        arcs.append(_Arc(role_name(parse[child].relation), start, end, top, side, colour, weight))
     svg = TEMPLATES.get_template("tree.svg").render(
-        width=width, base=base, arcs=arcs, words=zip(centres, parse, strict=True), colours=colours
+        width=width, base=base, arcs=arcs, words=zip(centres, parse, strict=True), kind=kind_name
     )
     return render("syntax.html", "tree", b64encode(svg.encode()).decode(), right_to_left)

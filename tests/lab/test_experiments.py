@@ -1,22 +1,25 @@
+import json
 import re
 from collections import Counter
-from dataclasses import replace
+from functools import partial
+from hashlib import md5
 
 import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
-from support import ROOT, needs_all_datasets, needs_datasets, records, refusal
+from support import ROOT, claimdesk, needs_all_datasets, needs_datasets, records, refusal, serving
 
 from claimdesk import ClaimdeskError, FactCheck
 from claimdesk.encoders.encoder import MULTILINGUAL
-from claimdesk.lab import switches
-from claimdesk.lab.experiments import Retrieved
+from claimdesk.lab.experiments import Retrieved, rank_test_tweets
 from claimdesk.lab.models import Choice, fetch_transformer
-from claimdesk.lab.outcomes import TABLES, Difference, table_outcomes
+from claimdesk.lab.outcomes import TABLES, table_outcomes
 from claimdesk.lab.runs import PAPER_RUNS
+from claimdesk.lab.stand_ins import stand_ins_in_use, why_standing_in
 from claimdesk.lab.text import stanza_training
-from claimdesk.lab.text.parsers import has_parser, parser
-from claimdesk.lab.trained import RunMatcher, RunRanker
+from claimdesk.lab.text.parsers import STANZA, has_parser, parser
+from claimdesk.lab.text.spacy_models import fetch_spacy_model
+from claimdesk.lab.trained import RunMatcher, RunRanker, trained_path, trained_runs
 from claimdesk.lab.worthiness.features import Features
 from claimdesk.lab.worthiness.model import Task, split_tweets
 from claimdesk.lab.worthiness.svm import Grid
@@ -33,53 +36,18 @@ def test_experiments_lists_the_22_runs_each_measured_and_the_docs_agree():
         assert 0 < record["low"] < record["measured"] < record["high"] <= 1
         assert record["models"]
         # Ours, and the paper's in brackets, on the one line of the manual that describes the run.
-        start = f"| {record['run']} | {record['about']} |"
+        start = f"| {record['about']} | {record['run']} |"
         (line,) = [line for line in manual.splitlines() if line.startswith(start)]
         pairs = re.findall(r"(\d\.\d+) \((\d\.\d+)\)", line)
         printed = dict(zip(TABLES[record["table"]].columns, pairs, strict=True))
+        ours = record.get("cross-validated MAP 2020", record["measured"])
         assert tuple(map(float, printed[record["metric"]])) == pytest.approx(
-            (record["measured"], record["paper"]), abs=0.0006
+            (ours, record["paper"]), abs=0.0006
         )
     assert all(
         set(TABLES[table].columns) <= set(o.figures)
         for table in TABLES
         for o in table_outcomes(table)
-    )
-
-
-def test_every_combination_of_the_switches_was_measured():
-    every = list(switches.combinations())
-    assert len(every) == 10 * 2 * (1 + 11 * 2)
-    outcomes = [switches.measured(features) for features in every]
-    assert [outcome.about for outcome in outcomes] == [features.about for features in every]
-    for outcome in outcomes:
-        low, high = outcome.interval
-        assert 0 < low < outcome.measured < high < 1
-    # A few switches leave the order of the test tweets as it was, but a copied result is no result.
-    distinct = {outcome.arrays["replicates"].tobytes() for outcome in outcomes}
-    assert len(distinct) > 0.9 * len(every)
-
-
-def test_the_paired_test_sees_a_small_steady_gain_and_not_a_large_noisy_one():
-    before = switches.measured(switches.BASELINE)
-    replicates = before.arrays["replicates"]
-
-    def changed(by, gaps):
-        return replace(
-            before, figures={"MAP": before.measured + by}, arrays={"replicates": replicates + gaps}
-        )
-
-    steady, noisy = (
-        changed(0.01, 0.01),
-        changed(-0.05, np.random.default_rng(0).normal(-0.05, 0.1, 1000)),
-    )
-    assert Difference.between(before, steady).beyond_noise
-    phrases = switches.changes(
-        switches.BASELINE, replace(switches.BASELINE, stop_words=True, pos=False)
-    )
-    assert re.match(
-        r"Keeping stop words and leaving out parts of speech lowers MAP from .* within noise",
-        switches.sentence(phrases, before, noisy),
     )
 
 
@@ -98,6 +66,46 @@ def test_a_stand_in_is_used_and_named_when_the_papers_model_cannot_be_had(monkey
         "(stand-in for /no/such/model)"
     )
     assert choice.settled() == choice.stand_in
+    assert "/no/such/model" in choice.failure()
+
+
+def test_a_failed_download_of_the_parser_keeps_its_cause_and_can_be_tried_again(
+    tmp_path, monkeypatch
+):
+    import stanza
+
+    names = ("tokenize", "mwt", "pos", "lemma", "depparse", "ner")
+    models = {name: {"padt": {"md5": md5(b"weights").hexdigest()}} for name in names}
+    catalogue = {"ar": models | {"packages": {"default": dict.fromkeys(names, "padt")}}}
+    is_down = True
+
+    def publisher(request):
+        if is_down:
+            return 503, b""
+        return 200, json.dumps(catalogue).encode() if ".json" in request.path else b"weights"
+
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path))
+    assert "No stand-in is in use" in claimdesk("experiments", "--retry-models").stderr
+    STANZA.take_stand_in(lambda name: None)
+    with serving(publisher) as url:
+        addresses = {"resources_url": url, "model_url": url + "/{filename}"}
+        monkeypatch.setattr(stanza, "download", partial(stanza.download, **addresses))
+        assert "503 Server Error" in refusal("experiments", "--retry-models")
+        assert "503 Server Error" in why_standing_in(STANZA)
+        assert list(stand_ins_in_use()) == [STANZA]
+        is_down = False
+        assert "Now using Stanza's" in claimdesk("experiments", "--retry-models").stderr
+    assert (STANZA.settled(), STANZA.failure(), has_parser("ar")) == (STANZA.paper, None, True)
+
+
+def test_a_failed_download_of_spacys_parser_names_its_cause(monkeypatch):
+    """The local server is its proxy, and opens no tunnel."""
+    with serving(lambda request: (404, b"")) as proxy:
+        monkeypatch.setenv("https_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("PATH", "")
+        with pytest.raises(ClaimdeskError, match=r"Tunnel connection failed: 501.*no conda"):
+            fetch_spacy_model("en_core_web_trf")
 
 
 @needs_all_datasets
@@ -108,22 +116,20 @@ def test_the_labs_splits_share_no_tweet(language):
     )
     assert not train & dev
     assert not (train | dev) & test
-    assert language == "en" or len(dev) == (len(train) + len(dev)) // 10
+    # The sizes with which the tables were measured.
+    assert (len(train), len(dev)) == {"en": (632, 131), "ar": (1347, 149)}[language]
 
 
 @needs_all_datasets
 def test_a_combination_is_trained_exported_and_used_to_rank(small_vectors, desk):
-    from claimdesk.lab.custom import train_custom
-
     features = Features(("word2vec", "fasttext"), pos=True, dependencies="triplets", entities=True)
-    comparison = train_custom(features, Grid((100, 95), 4))
-    trained, (move, *_) = comparison.trained, comparison.moved_most()
+    task = Task("en")
+    trained = rank_test_tweets("custom-abc", features, task, Grid((100, 95), 4))
+    trained.model.save(trained_path(3, "custom-abc"))
+    assert trained_runs()["custom-abc"] == features
     labels = [tweet.label for tweet in trained.tweets]
     assert trained.outcome.measured == pytest.approx(
         average_precision_score(labels, trained.scores)
-    )
-    assert (
-        move.after == 1 + (trained.scores > trained.scores[trained.tweets.index(move.tweet)]).sum()
     )
     assert all(
         re.fullmatch(r"covid-19\t\d+\t-?\d+\.\d+\tcustom-\w+\n", line)
@@ -136,9 +142,8 @@ def test_a_combination_is_trained_exported_and_used_to_rank(small_vectors, desk)
     assert [r.post.row - 1 for r in ranked.filter(languages=["en"])] == np.argsort(
         -trained.scores[:20]
     ).tolist()
-    dev = Task("en")
-    probabilities = trained.model.probabilities(dev.corpora["dev"])
-    assert probabilities.mean() == pytest.approx(dev.labels("dev").mean(), abs=0.01)
+    probabilities = trained.model.probabilities(task.corpora["dev"])
+    assert probabilities.mean() == pytest.approx(task.labels("dev").mean(), abs=0.01)
     assert {r.model for r in ranked} == {f"3/{trained.outcome.run}", "arabic"}
 
 

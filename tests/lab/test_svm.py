@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.metrics import average_precision_score
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
@@ -47,6 +48,16 @@ def test_the_grid_picks_what_a_search_with_pipelines_picks():
     found = svm.search_grid(POINTS[TRAIN], LABELS[TRAIN], POINTS[DEV], LABELS[DEV], grid)
     assert tuple(found.setting) == best
     assert np.allclose(found.decision(POINTS[DEV]), scores[best][1], atol=0.01)
+
+
+def test_cross_validation_scores_each_setting_as_scikit_learn_does():
+    grid = svm.Grid((100,), 3, repeats=2)
+    found = svm.search_grid(POINTS[TRAIN], LABELS[TRAIN], POINTS[DEV], LABELS[DEV], grid)
+    folds = RepeatedStratifiedKFold(n_splits=svm.FOLDS, n_repeats=2, random_state=0)
+    theirs = cross_val_score(
+        SVC(C=1, gamma=1), POINTS, LABELS, scoring="average_precision", cv=folds
+    )
+    assert found.dev_scores[0, 1, 1] == pytest.approx(theirs.mean(), abs=0.002)
 
 
 def test_the_full_grid_is_the_papers():

@@ -1,73 +1,156 @@
+import json
 import re
+from dataclasses import replace
+from hashlib import sha1
+from types import SimpleNamespace
 
+import pytest
+from analyst import Analyst, separate_claims
+from desks import DAM, FOG, ONION
+from filelock import FileLock
 from playwright.sync_api import expect
-from support import dashboard, needs_all_datasets
+from support import choose, dashboard, needs_all_datasets, serving, settled
 
+from claimdesk import Desk, Workspace
+from claimdesk.desk.recall import lock_path
+from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.lab import switches
-from claimdesk.lab.outcomes import table_outcomes
-from claimdesk.lab.worthiness.features import Features
+from claimdesk.lab.studies.charts import charts, english_change
+from claimdesk.lab.studies.findings import findings
+from claimdesk.lab.studies.tables import table_rows
 
-CLAIM = "The virus killed 300 people in China <b>today</b>"
-
-
-def explain(page, text):
-    page.get_by_role("textbox", name="A post, in English or Arabic").fill(text)
-    page.get_by_role("button", name="Explain", exact=True).click()
-    expect(page.locator(".cd-influences")).to_have_text(text)
+CLAIM = "The virus killed 300 people in China and 200 people in Iran <b>today</b>"
+COMMIT = "a" * 40
 
 
-def test_explain_works_without_the_papers_encoder_and_offers_to_fetch_it(
-    page, tmp_path, no_downloaded_models, sample_batch
+def as_hub(request, files):
+    """Hugging Face's replies about a model that has these files."""
+    name = request.path.partition("?")[0].rpartition("/")[2]
+    if "/tree/" in request.path:
+        listed = [
+            {"type": "file", "path": path.name, "size": path.stat().st_size, "oid": COMMIT}
+            for path in files.values()
+        ]
+        return 200, json.dumps(listed).encode()
+    if "/api/" in request.path:
+        return 200, json.dumps({"id": "a/model", "sha": COMMIT}).encode()
+    headers = {"X-Repo-Commit": COMMIT, "ETag": sha1(name.encode()).hexdigest()}
+    return 200, files[name].read_bytes(), headers
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, models):
+    """A dashboard with no data sets or lab models, whose publishers are one local server."""
+    folder, asked = tmp_path_factory.mktemp("lab"), []
+    names = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+    files = {name: MULTILINGUAL.model.folder() / name for name in names}
+
+    def publishers(request):
+        asked.append(request.path)
+        if "paraphrase-multilingual" in request.path:
+            return as_hub(request, files)
+        return (503 if "resources_" in request.path else 404), b""
+
+    with serving(publishers) as publisher:
+        env = {
+            "CLAIMDESK_DATASETS": str(folder / "datasets"),
+            "CLAIMDESK_LAB_STAND_INS": "",
+            "HF_HUB_CACHE": str(folder / "hub"),
+            "HF_ENDPOINT": publisher,
+            "STANZA_RESOURCES_URL": publisher,
+        }
+        with dashboard(folder, env=env) as url:
+            desk = Desk(Desk.open(folder / "home").library, models.encoders, models.ranker)
+            yield SimpleNamespace(url=url, asked=asked, workspace=Workspace(desk))
+
+
+@pytest.fixture
+def analyst(new_page):
+    return Analyst(new_page(1280, 720))
+
+
+def explain(analyst, text):
+    settled(analyst.page)
+    analyst.type("A post, in English or Arabic", text)
+    analyst.click("Explain")
+
+
+def tab(analyst, name):
+    settled(analyst.page)
+    analyst.click(name, "tab")
+
+
+def go_to(analyst, name):
+    settled(analyst.page)
+    if name != "Triage":
+        analyst.page.get_by_test_id("stTopNavSection").click()
+    links = "stTopNavLink" if name == "Triage" else "stTopNavDropdownLink"
+    analyst.page.get_by_test_id(links).filter(has_text=name).click()
+    expect(analyst.page.get_by_role("heading", name=name, level=1)).to_be_visible()
+
+
+def fits(locator):
+    expect(locator).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_claim_of_the_queue_is_explained_by_a_link_and_a_pasted_post_is_kept(
+    analyst, new_page, lab, sample_batch
 ):
-    with dashboard(tmp_path, env=no_downloaded_models) as url:
-        page.goto(url)
-        page.get_by_role("button", name="Try the sample").click()
-        (arabic,) = sample_batch.filter("الليمون")
-        page.get_by_role("textbox", name="Search").fill("الليمون")
-        page.keyboard.press("Enter")
-        expect(page.locator(".cd-post")).to_contain_text("الليمون")
-        page.get_by_role("button", name="Explain this post").click()
-        expect(page.locator(".cd-influences")).to_have_text(arabic.text)
-        expect(page.locator(".cd-influences")).to_have_attribute("dir", "rtl")
-        expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{arabic.score:.0%}")
-        expect(page.get_by_role("button", name="Fetch the parser")).to_be_visible()
+    page, (onion,) = analyst.page, sample_batch.filter("drug companies")
+    analyst.open(f"{lab.url}/?batch=sample1&view=Claims&q=drug+companies")
+    analyst.button("Explain this post").click()
+    words = page.locator(".cd-influences")
+    expect(words).to_have_text(onion.text)
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{onion.score:.0%}")
+    fits(page.locator(".cd-why", has_text=onion.reasons[0]))
+    fits(page.get_by_text("Repeats a claim rated False"))
+    colleague = new_page()
+    colleague.goto(page.url)
+    expect(colleague.locator(".cd-influences")).to_have_text(onion.text)
+    colleague.goto(f"{lab.url}/explain?batch=sample1&row=999")
+    expect(colleague.get_by_text("The post that this link names is not here")).to_be_visible()
+    colleague.close()
 
-        explain(page, CLAIM)
-        expect(page.locator(".cd-normalised")).to_contain_text("the virus killed 300")
-        expect(page.locator(".cd-pairs")).to_contain_text("(NUM, nummod) 300 · people")
-        assert (
-            page.get_by_alt_text("Dependency tree").evaluate(
-                "image => image.decode().then(() => image.naturalWidth)"
-            )
-            > 400
-        )
-        expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(3)
-        page.get_by_role("button", name="Fetch the paper's model").click()
-        expect(
-            page.get_by_text("Could not download google-bert/bert-large-uncased")
-        ).to_be_visible()
+    explain(analyst, CLAIM)
+    expect(page.locator(".cd-normalised")).to_contain_text("the virus killed 300")
+    expect(page.locator(".cd-pairs")).to_contain_text("number as quantity ×2 300 · people, 200")
+    expect(page.get_by_test_id("stVegaLiteChart").last).to_contain_text("number as quantity")
+    tree = page.get_by_alt_text("Dependency tree")
+    assert tree.evaluate("image => image.decode().then(() => image.naturalWidth)") > 400
+    tab(analyst, "The whole batch")
+    analyst.sees("The 8 best-ranked posts against the other 26")
+    tab(analyst, "One post")
+    expect(words).to_have_text(CLAIM)
+    go_to(analyst, "Triage")
+    go_to(analyst, "Explain")
+    expect(words).to_have_text(CLAIM)
 
-        page.get_by_role("tab", name="The whole batch").click()
-        expect(page.get_by_text("The 8 best-ranked posts against the other 26")).to_be_visible()
-        expect(page.get_by_text("The top: more").first).to_be_attached()
-
-
-def test_explain_puts_the_papers_arabic_score_beside_the_desks(page, url):
-    page.goto(f"{url}/explain")
-    explain(page, "ارتفع سعر الخبز بنسبة 40٪")
-    expect(page.get_by_test_id("stMetric").nth(1)).to_contain_text(
-        re.compile(r"table 4, Run-3.*\d+%", re.S)
-    )
+    explain(analyst, "falling" * 300)
+    analyst.sees("reads only the first 2,000 of these 2,100")
 
 
-def test_the_map_shows_the_batch_lists_a_lasso_and_compares_three_searches(page, url):
-    page.goto(f"{url}/map")
-    page.get_by_role("button", name="Try the sample").click()
-    chart = page.get_by_test_id("stPlotlyChart").first
-    expect(chart.locator(".scatterlayer .point")).to_have_count(60)
-    expect(page.get_by_text("50 components keep")).to_be_visible()
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+def test_a_fetch_shows_why_it_failed_can_be_tried_again_and_opens_its_part_when_done(analyst, lab):
+    page = analyst.page
+    page.goto(f"{lab.url}/explain")
+    analyst.button("Fetch the paper's model").click()
+    analyst.sees(re.compile(r"Could not download google-bert/bert-large-uncased .*404"))
 
+    explain(analyst, "ارتفع سعر الخبز بنسبة 40٪")
+    expect(page.locator(".cd-influences")).to_have_attribute("dir", "rtl")
+    analyst.button("Fetch the parser").click()
+    analyst.sees(re.compile(r"Could not download Stanza's Arabic models \(503"))
+    expect(analyst.button("Train the stand-in")).to_be_visible()
+    settled(page)
+    analyst.button("Try again").click()
+    analyst.button("Fetch the paper's model").click()
+    score = page.get_by_test_id("stMetric").filter(has_text="The paper's score")
+    expect(score).to_contain_text(re.compile(r"\d+%"))
+    analyst.sees(re.compile(r"Could not download Stanza's Arabic models \(503"))
+    assert sum("resources_" in path for path in lab.asked) == 2
+
+
+def lasso_everything(page, chart):
+    settled(page)
     box = chart.locator(".nsewdrag").bounding_box()
     corners = [
         (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
@@ -78,57 +161,139 @@ def test_the_map_shows_the_batch_lists_a_lasso_and_compares_three_searches(page,
     for corner in corners[1:]:
         page.mouse.move(*corner, steps=5)
     page.mouse.up()
-    expect(page.get_by_text("60 posts in the lasso")).to_be_visible()
-
-    page.get_by_text("Language", exact=True).first.click()
-    expect(chart).to_contain_text("Your posts: Arabic")
-    page.get_by_text("3D", exact=True).click()
-    expect(chart.locator("#scene")).to_be_attached()
-
-    page.get_by_role("tab", name="One post and its claims").click()
-    for search in ("KD-tree", "Cosine", "The desk's matcher"):
-        expect(page.get_by_role("heading", name=search)).to_be_visible()
-    expect(page.get_by_text("All three searches find")).to_be_visible()
 
 
-def test_ablations_answers_a_switch_and_saves_a_report_that_opens_offline(page, url, tmp_path):
-    page.goto(f"{url}/ablations")
-    for table in (3, 4, 5):
-        page.get_by_text(f"Table {table}:").click()
-        figure = f"{table_outcomes(table)[0].measured:.3f}"
-        expect(page.get_by_test_id("stPlotlyChart").filter(has_text=figure)).to_be_visible()
-    expect(page.get_by_text("Stand-ins:")).to_be_visible()
+def test_the_map_sends_a_lasso_to_the_queue_and_keeps_its_choices(analyst, lab, sample_batch):
+    page = analyst.page
+    page.goto(f"{lab.url}/map")
+    analyst.button("Try the sample").click()
+    chart = page.get_by_test_id("stPlotlyChart").first
+    expect(chart.locator(".scatterlayer .point")).to_have_count(60)
+    expect(chart.locator(".legend")).to_contain_text("Health")
+    fits(chart)
 
-    page.get_by_role("tab", name="Switches").click()
-    page.get_by_text("Keep stop words").click()
-    expected = switches.effect_of(
-        Features(switches.BASELINE.embeddings, True, "pairs", stop_words=True)
+    choose(page, "Place posts by", "What the desk's ranker sees, Arabic")
+    arabic = len(sample_batch.filter(languages=["ar"]))
+    expect(chart.locator(".scatterlayer .point")).to_have_count(arabic)
+    analyst.click("Status", "radio")
+    expect(chart.locator(".legend")).to_contain_text("Already checked")
+    lasso_everything(page, chart)
+    fits(page.get_by_text(f"{arabic} posts in the lasso"))
+    analyst.button("Send to the queue").click()
+    expect(analyst.button(f"Map: {arabic} posts")).to_be_visible()
+    expect(analyst.cursor).to_be_visible()
+    expect(analyst.row("Velmora")).to_have_count(0)
+    analyst.button("Map:").click()
+    expect(analyst.row("Velmora").first).to_be_visible()
+
+    go_to(analyst, "Map")
+    expect(chart.locator(".scatterlayer .point")).to_have_count(arabic)
+    expect(chart.locator(".legend")).to_contain_text("Already checked")
+    tab(analyst, "One post and its claims")
+    choose(page, "Post", "")
+    nearest = page.locator(".cd-neighbour").first
+    expect(nearest).to_contain_text(re.compile(r"KD-tree: no\. 1, at \d"))
+    expect(nearest.get_by_role("link", name="Read the fact-check")).to_be_visible()
+    analyst.sees("All three searches find")
+
+
+def test_the_map_waits_for_a_batch_and_says_when_a_space_has_no_posts(analyst, lab):
+    page, number = analyst.page, lab.workspace.save([DAM, ONION, FOG])
+    with FileLock(lock_path(lab.workspace.store.database, f"batch-{number}")):
+        page.goto(f"{lab.url}/map?batch={number}")
+        analyst.sees("The first results will show here")
+    expect(page.locator(".scatterlayer").first.locator(".point")).to_have_count(3)
+    choose(page, "Place posts by", "What the desk's ranker sees, Arabic")
+    analyst.sees("This map needs two different posts in Arabic. The batch has 0.")
+
+
+def test_each_lab_page_takes_twenty_thousand_posts(analyst, lab):
+    page, number = (
+        analyst.page,
+        separate_claims(lab.workspace, [f"rain {n}" for n in range(20_000)]),
     )
-    expect(page.locator(".cd-sentence")).to_have_text(expected)
-    for tab, text in (
-        ("Inside a run", "Best on dev"),
-        ("Accuracy against speed", "times the speed"),
-        ("Train your own", "Training needs these data sets"),
-    ):
-        page.get_by_role("tab", name=tab).click()
-        expect(page.get_by_text(text)).to_be_visible()
+    page.goto(f"{lab.url}/map?batch={number}")
+    analyst.sees("The best-ranked 2,000 of 20,000 posts")
+    page.goto(f"{lab.url}/explain?batch={number}&row=20000")
+    expect(page.locator(".cd-influences")).to_contain_text("rain")
+    tab(analyst, "The whole batch")
+    analyst.sees("The 5,000 best-ranked posts against the other 15,000")
+    page.goto(f"{lab.url}/ablations?batch={number}")
+    tab(analyst, "On your posts")
+    analyst.sees("of their top 30, among 300 posts")
+    analyst.sees("Rose most with the second model")
+
+
+def test_the_findings_come_first_and_are_presented_one_a_screen(analyst, lab):
+    page = analyst.page
+    page.goto(f"{lab.url}/ablations")
+    fits(page.get_by_text("The task:"))
+    fits(page.locator(".cd-finding").first)
+    titles = [finding.chart.title for finding in findings()]
+    expect(page.locator(".cd-finding h4")).to_contain_text(titles)
+    analyst.button("Present").click()
+    expect(page.locator(".cd-slide")).to_contain_text("The task:")
+    for title in titles:
+        settled(page)
+        analyst.press("ArrowRight")
+        expect(page.locator(".cd-slide h2")).to_have_text(title)
+        fits(page.locator(".cd-slide .cd-terms").last)
+    settled(page)
+    analyst.press("ArrowLeft")
+    expect(page.locator(".cd-slide h2")).to_have_text(titles[-2])
+    settled(page)
+    analyst.press("Escape")
+    expect(page.get_by_role("tab", name="Findings")).to_be_visible()
+
+
+def test_every_chart_fits_the_screen_and_the_report_tells_the_same_story(analyst, lab, tmp_path):
+    page, plot = analyst.page, analyst.page.locator(".cd-plot")
+    page.goto(f"{lab.url}/ablations")
+    tab(analyst, "What helps")
+    for name, chart in charts().items():
+        page.get_by_text(name, exact=True).click()
+        fits(plot.filter(has_text=chart.title))
+    tab(analyst, "The paper's tables")
+    for table in (3, 4, 5):
+        page.get_by_text(f"(table {table})").click()
+        fits(plot.filter(has_text=table_rows(table)[0].outcome.about))
+        expect(plot).to_contain_text(f"{table_rows(table)[0].measured:.3f}")
+    for name, text in (("Inside a run", "Best on dev"), ("Accuracy against speed", "the speed of")):
+        tab(analyst, name)
+        fits(page.get_by_test_id("stPlotlyChart").filter(has_text=text))
+    tab(analyst, "Train your own")
+    analyst.sees("Training needs these data sets")
+
+    tab(analyst, "Switches")
+    choose(page, "Embedding", "BERT, CLS token")
+    expect(plot).to_contain_text("Using BERT, CLS token")
+    page.get_by_text("Keep stop words").click()
+    chosen = replace(switches.BASELINE, embeddings=("bert-cls",), stop_words=True)
+    expect(page.locator(".cd-sentence")).to_have_text(english_change(chosen).full_sentence)
+    fits(plot)
+    settled(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save the report").click()
+        analyst.button("Save the report").click()
     download.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator(".js-plotly-plot")).to_have_count(8)
-    expect(page.get_by_text(expected)).to_be_visible()
+    expect(page.locator(".cd-slide h2")).to_have_text([each.chart.title for each in findings()])
+    analyst.sees(english_change(chosen).full_sentence)
 
 
 @needs_all_datasets
-def test_a_combination_trains_from_the_page_and_lists_the_tweets_that_moved(
-    page, tmp_path, small_bert
+def test_with_the_data_sets_posts_show_under_the_bars_and_a_combination_trains(
+    analyst, tmp_path, small_bert
 ):
+    page = analyst.page
     with dashboard(tmp_path) as url:
         page.goto(f"{url}/ablations")
-        page.get_by_role("tab", name="Train your own").click()
-        page.get_by_role("button", name="Train and compare with Run-1").click()
-        expect(page.get_by_role("heading", name="The tweets that moved most")).to_be_visible(
-            timeout=240_000
+        tab(analyst, "Train your own")
+        page.get_by_text("Parts of speech", exact=True).click()
+        page.get_by_text("Dependency pairs", exact=True).click()
+        expect(page.get_by_role("radio", name="Maximum")).to_be_disabled()
+        analyst.button("Train and compare with Run-1").click()
+        expect(page.locator(".cd-sentence")).to_contain_text(
+            "Using BERT, last four layers joined, leaving out parts of speech", timeout=240_000
         )
-        expect(page.locator(".cd-sentence")).to_contain_text("Using BERT, last four layers joined")
+        page.get_by_text("Posts that moved most").click()
+        expect(page.locator(".cd-moved").first).to_contain_text(re.compile(r"rank \d+ → rank \d+"))

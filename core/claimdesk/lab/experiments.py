@@ -94,7 +94,7 @@ def retrieve_test_tweets(name: str, method: Retrieval, progress: Progress = sile
     )
     ids = [[claims[row].id for row in found] for found in order[rows]]
     outcome = retrieval_outcome(
-        name, method.about, [embedder.choice.describe(embedder.name)], queries, ids
+        name, method.about(embedder.name), [embedder.choice.describe(embedder.name)], queries, ids
     )
     return Retrieved(
         outcome,

@@ -13,12 +13,17 @@ from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.segments import indexed
 from claimdesk.progress import Progress, silent
 from claimdesk.records import FactCheck
+from claimdesk.results import Match
+
+KD_TREE, COSINE, DESK_MATCHER = "KD-tree", "Cosine", "The desk's matcher"
 
 
 @dataclass(frozen=True)
 class Neighbourhood:
     searches: dict[str, list[tuple[FactCheck, float]]]
     """What each search found, with its own kind of distance."""
+    matches: dict[FactCheck, Match]
+    """What the desk makes of those that it found."""
     places: dict[FactCheck, Floats]
     """Where to draw each, around a post at (0, 0). The distance from the post is the true one."""
 
@@ -32,8 +37,8 @@ class Neighbours:
         texts = [document(check) for check in self._checks]
         self._vectors = indexed(self._encoder, texts, progress).vectors.astype(np.float32)
         self._searchers = {
-            "KD-tree": searcher(self._vectors, "kd-tree"),
-            "Cosine": searcher(self._vectors, "cosine"),
+            KD_TREE: searcher(self._vectors, "kd-tree"),
+            COSINE: searcher(self._vectors, "cosine"),
         }
 
     def around(self, text: str, top: int = 5) -> Neighbourhood:
@@ -44,9 +49,8 @@ class Neighbours:
             searches[name] = [
                 (self._checks[r], d) for r, d in zip(rows[0], distances[0].tolist(), strict=True)
             ]
-        searches["The desk's matcher"] = [
-            (m.fact_check, m.distance) for m in self._desk.search(text, top)
-        ]
+        matches = {match.fact_check: match for match in self._desk.search(text, top)}
+        searches[DESK_MATCHER] = [(check, match.distance) for check, match in matches.items()]
 
         found = list(dict.fromkeys(check for hits in searches.values() for check, _ in hits))
         offsets = self._vectors[[self._checks.index(check) for check in found]] - post
@@ -57,4 +61,4 @@ class Neighbours:
             order = np.arctan2(points[:, 1], points[:, 0]).argsort().argsort()
         angles = 2 * np.pi * order / len(found)
         places = np.linalg.norm(offsets, axis=1)[:, None] * np.c_[np.cos(angles), np.sin(angles)]
-        return Neighbourhood(searches, dict(zip(found, places, strict=True)))
+        return Neighbourhood(searches, matches, dict(zip(found, places, strict=True)))

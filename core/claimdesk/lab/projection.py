@@ -25,6 +25,7 @@ from claimdesk.training.vectors import layer_vectors
 _COMPONENTS = 50
 _CHUNK = 256
 _ARABIC_TWEETS = 700
+_TOO_FEW = "A map needs at least two posts that differ. Triage more posts."
 
 Vectors = Callable[[Desk, Corpus, Corpus], Floats]
 """The rows of the training tweets, then those of the posts."""
@@ -83,9 +84,11 @@ SPACES = {
     "meaning": Space("Meaning, in any language", None, _meaning),
     "ranker-en": Space("What the desk's ranker sees, English", "en", partial(_ranker, "english")),
     "ranker-ar": Space("What the desk's ranker sees, Arabic", "ar", partial(_ranker, "arabic")),
-    "syntax-en": Space("Syntax histograms, English", "en", _syntax, needs_parser=True),
-    "syntax-ar": Space("Syntax histograms, Arabic", "ar", _syntax, needs_parser=True),
-    "paper-en": Space("The paper's BERT and syntax, English", "en", _paper, needs_paper_model=True),
+    "syntax-en": Space("Counts of grammar, English", "en", _syntax, needs_parser=True),
+    "syntax-ar": Space("Counts of grammar, Arabic", "ar", _syntax, needs_parser=True),
+    "paper-en": Space(
+        "The paper's BERT and grammar, English", "en", _paper, needs_paper_model=True
+    ),
 }
 
 
@@ -103,17 +106,17 @@ def labelled_tweets(language: Language | None) -> list[tuple[Tweet, Language]]:
 @dataclass(frozen=True)
 class Projection:
     points: Floats
-    """Three coordinates for each row."""
+    """Each row's coordinates: at least three, the most telling first."""
     variance: Floats
     """The share that the first one, two, three and more components keep."""
 
 
 def principal_components(vectors: Floats) -> Projection:
     if len(np.unique(vectors, axis=0)) < 2:
-        raise InputError("A map needs at least two posts that differ. Triage more posts.")
+        raise InputError(_TOO_FEW)
     pca = PCA(min(_COMPONENTS, *vectors.shape), random_state=0)
-    points = pca.fit_transform(vectors)[:, :3]
-    padded = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
+    points = pca.fit_transform(vectors)
+    padded = np.pad(points, ((0, 0), (0, max(0, 3 - points.shape[1]))))
     return Projection(padded, np.cumsum(pca.explained_variance_ratio_))
 
 
@@ -124,7 +127,9 @@ def project(
     posts: Sequence[str],
     progress: Progress = silent,
 ) -> Projection:
-    """The training tweets' points, then the posts'."""
+    """The training tweets' points, then the posts'. It refuses fewer than two that differ."""
+    if len({*training, *posts}) < 2:
+        raise InputError(_TOO_FEW)
     language = space.language or "en"
     corpora = Corpus(training, language, progress, save=True), Corpus(posts, language, progress)
     return principal_components(space.vectors(desk, *corpora))

@@ -1,6 +1,7 @@
 """The paper's 22 runs, and the further ones that its text describes."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from claimdesk.errors import InputError
 from claimdesk.lab import models
@@ -10,6 +11,14 @@ from claimdesk.lab.worthiness.features import Features
 
 BERT_ENSEMBLE = ("bert-joined", "bert-mean", "bert-second-last")
 GLOVE_ENSEMBLE = ("glove-25", "glove-50", "glove-100")
+_MODEL_NAMES = {
+    models.NLI_BASE.paper: "Base model",
+    models.NLI_LARGE.paper: "Large model",
+    models.MINILM_6: "6-layer model",
+    models.MINILM_12: "12-layer model",
+    models.MULTILINGUAL.paper: "Multilingual model",
+    models.MULTILINGUAL.stand_in: "Multilingual model",
+}
 
 
 @dataclass(frozen=True)
@@ -18,11 +27,11 @@ class Retrieval:
     search: Search
     field: Field = "both"
 
-    @property
-    def about(self) -> str:
+    def about(self, model: str) -> str:
+        """Named after the model that was used, as a stand-in is neither base nor large."""
         embedder = self.embedder
-        size = {"nli-base": "Base", "nli-large": "Large"}.get(embedder.choice.key, "Multilingual")
-        parts = [f"{size} model, {embedder.pooling.upper()} pooling"]
+        name = _MODEL_NAMES.get(model) or PurePath(model).name
+        parts = [f"{name}, {embedder.pooling.upper()} pooling"]
         if embedder.fine_tuned:
             parts.append("fine-tuned")
         parts.append("KD-tree" if self.search == "kd-tree" else "cosine")
@@ -101,6 +110,7 @@ FURTHER_RUNS = [
     Run(5, "Run-2-text", Retrieval(_MULTILINGUAL, "kd-tree", "text")),
     Run(5, "Run-2-title", Retrieval(_MULTILINGUAL, "kd-tree", "title")),
     Run(5, "Run-2-tuned", Retrieval(_MULTILINGUAL_TUNED, "kd-tree")),
+    Run(5, "Run-3-2-deep", Retrieval(Embedder(models.DEEPER, "max"), "cosine")),
 ]
 RUNS = PAPER_RUNS + FURTHER_RUNS
 

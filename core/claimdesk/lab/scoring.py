@@ -1,13 +1,13 @@
 """From a run's scores or retrieved claims to the figures of its table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.datasets.examples import Query, Tweet
 from claimdesk.evaluation import metrics
-from claimdesk.lab.outcomes import RECALLS, TABLES, Outcome
+from claimdesk.lab.outcomes import NOT_FOUND, RECALLS, TABLES, Outcome
 
 
 def ranking_outcome(
@@ -24,6 +24,12 @@ def ranking_outcome(
         ),
     }
     return Outcome(table, run, about, figures, models, arrays=arrays)
+
+
+def place_of_answer(retrieved: Sequence[str], answers: Collection[str]) -> int:
+    """From 1 to 5, or else NOT_FOUND."""
+    places = (place for place, key in enumerate(retrieved[:5], start=1) if key in answers)
+    return next(places, NOT_FOUND)
 
 
 def retrieval_outcome(
@@ -48,5 +54,8 @@ def retrieval_outcome(
         about,
         figures,
         models,
-        arrays={"replicates": metrics.mean_replicates(precisions[TABLES[5].metric])},
+        arrays={
+            "replicates": metrics.mean_replicates(precisions[TABLES[5].metric]),
+            "places": np.array([place_of_answer(*pair) for pair in pairs], dtype=float),
+        },
     )

@@ -18,7 +18,7 @@ from claimdesk.lab.retrieval.search import Nearest, searcher
 from claimdesk.lab.runs import Retrieval, find_runs
 from claimdesk.lab.text.parsers import has_parser
 from claimdesk.lab.text.parses import Language
-from claimdesk.lab.worthiness.features import Corpus
+from claimdesk.lab.worthiness.features import Corpus, Features
 from claimdesk.lab.worthiness.model import Model
 from claimdesk.matching.claims import merge_claims
 from claimdesk.models import model_path
@@ -41,6 +41,16 @@ def shipped_path(table: int, name: str) -> Path:
 
 def load_run(table: int, name: str) -> Model | None:
     return Model.load(trained_path(table, name)) or Model.load(shipped_path(table, name))
+
+
+def trained_runs() -> dict[str, Features]:
+    """The check-worthiness runs that were trained here, by a name that `RunRanker` takes."""
+    found = {}
+    for path in sorted(lab_cache("runs").glob("[34]-*.npz")):
+        if features := Model.features_in(path):
+            table, _, name = path.stem.partition("-")
+            found[name if _CUSTOM.fullmatch(name) else f"{table}/{name.capitalize()}"] = features
+    return found
 
 
 @lru_cache(maxsize=2)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Literal
 from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
 from claimdesk.datasets.examples import Claim
-from claimdesk.datasets.holdout import trainable
+from claimdesk.lab.holdout import trainable
 from claimdesk.lab.models import Choice, digest, fetch_transformer, lab_cache
+from claimdesk.lab.precision import in_half_precision
 from claimdesk.lab.sentences import Pooling, embed, load_sentence_model
 from claimdesk.lab.text.english import without_contacts
 from claimdesk.progress import Progress, silent
@@ -51,7 +52,7 @@ class Embedder:
 
     def embed_cached(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         key = digest(self.name, self.pooling, self.fine_tuned)
-        return cached_vectors(key, texts, self.embed, progress)
+        return cached_vectors(key, texts, in_half_precision(self.embed), progress)
 
     def embed_posts(self, texts: Sequence[str]) -> Floats:
         return self.embed([without_contacts(text) for text in texts])

@@ -16,6 +16,7 @@ from transformers import get_linear_schedule_with_warmup
 from claimdesk.arrays import Floats, unit
 from claimdesk.datasets.examples import Claim, Query
 from claimdesk.files.atomic import replacing
+from claimdesk.lab.precision import half_precision
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import wording
 
@@ -119,11 +120,10 @@ def fine_tune(
         done = saved["done"]
 
     loss = triplet_loss(model)
-    half_precision = model.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     model.train()
     for step, batch in enumerate(batches[done:], start=done + 1):
         torch.manual_seed(step)
-        with torch.autocast("cpu", torch.bfloat16, enabled=half_precision):
+        with half_precision():
             embeddings = embed_triplets(model, batch)
         torch.autograd.backward(loss.compute_loss_from_embeddings(embeddings, torch.empty(0)))
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)

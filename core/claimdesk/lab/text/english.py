@@ -16,12 +16,12 @@ _CONTACTS = ["url", "email", "phone", "user"]
 _LINK = re.compile(r"<link>|(?:https?://|pic\.twitter\.com/)\S+")
 # A hashtag of 340 letters overflows the segmenter's stack, and 4,000 digits stall a pattern.
 _LONG_RUN = re.compile(r"\S{60}(?=\S)")
-_MAX_CHARACTERS = 2000
+MOST_CHARACTERS = 2000
 
 
 def _guarded(text: str) -> str:
-    text = _LINK.sub(" http://link.example ", unescape(without_surrogates(text)))
-    return _LONG_RUN.sub(r"\g<0> ", text[:_MAX_CHARACTERS])
+    text = _LINK.sub(" http://link.example ", unescape(without_surrogates(text[:MOST_CHARACTERS])))
+    return _LONG_RUN.sub(r"\g<0> ", text)
 
 
 @cache

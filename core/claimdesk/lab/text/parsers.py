@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from claimdesk.errors import ModelError
-from claimdesk.lab.models import Choice, lab_cache
+from claimdesk.lab.models import Choice, cause_of, lab_cache
 from claimdesk.lab.text import english, stanza_training
 from claimdesk.lab.text.parses import Language, Parse, Parser, Token, stop_words
 from claimdesk.lab.text.spacy_models import fetch_spacy_model, local_spacy_model
@@ -16,7 +16,8 @@ from claimdesk.text.cleaning import MENTION, for_encoder, words
 SPACY = Choice("spacy", "en_core_web_sm")
 STANZA = Choice("stanza", "Stanza's Arabic models", "Stanza trained on UD Arabic PUD")
 _OFFICIAL_PROCESSORS = "tokenize,mwt,pos,lemma,depparse,ner"
-_MAX_CHARACTERS = 1500
+MOST_CHARACTERS: dict[Language, int] = {"en": english.MOST_CHARACTERS, "ar": 1500}
+"""How much of a post each parser reads."""
 
 
 def has_parser(language: Language) -> bool:
@@ -35,7 +36,7 @@ def parser(language: Language, progress: Progress = silent) -> Parser:
     if language == "en":
         name = SPACY.resolve(fetch_spacy_model)
         return Parser(name, name, partial(_parse_english, name))
-    name = STANZA.resolve(partial(_fetch_stanza, progress=progress))
+    name = STANZA.resolve(partial(fetch_stanza, progress=progress))
     return Parser(name, STANZA.describe(name), partial(_parse_arabic, name))
 
 
@@ -76,12 +77,12 @@ def _has_stanza(name: str) -> bool:
     return (_stanza_folder(name) / "ar" / "depparse").is_dir()
 
 
-def _fetch_stanza(name: str, progress: Progress) -> None:
+def fetch_stanza(name: str, progress: Progress = silent) -> None:
     if name == STANZA.stand_in:
         stanza_training.train_pipeline(progress)
     elif name != STANZA.paper and not _has_stanza(name):
         raise ModelError(f"{name} holds no Arabic Stanza models. Correct {STANZA.setting}.")
-    elif name == STANZA.paper and not (STANZA.settled() and _has_stanza(name)):
+    elif name == STANZA.paper and not (STANZA.settled() == name and _has_stanza(name)):
         import stanza
 
         try:
@@ -93,7 +94,8 @@ def _fetch_stanza(name: str, progress: Progress) -> None:
             )
         except Exception as error:  # Stanza lets its HTTP client's errors through.
             raise ModelError(
-                "Could not download Stanza's Arabic models. Check the connection."
+                f"Could not download Stanza's Arabic models ({cause_of(error)}). Check the "
+                "connection."
             ) from error
 
 
@@ -112,7 +114,7 @@ def _stanza(name: str) -> Any:
 
 
 def _parse_arabic(name: str, texts: Sequence[str]) -> list[Parse]:
-    cleaned = [for_encoder(MENTION.sub(" ", text))[:_MAX_CHARACTERS] for text in texts]
+    cleaned = [for_encoder(MENTION.sub(" ", text[: MOST_CHARACTERS["ar"]])) for text in texts]
     filled = [text for text in cleaned if text]
     documents = iter(_stanza(name).bulk_process(filled) if filled else ())
     return [_arabic_tokens(next(documents)) if text else [] for text in cleaned]

@@ -9,9 +9,10 @@ import tempfile
 from pathlib import Path
 
 from claimdesk.errors import ModelError
-from claimdesk.lab.models import lab_cache
+from claimdesk.lab.models import cause_of, lab_cache
 
 _TIMEOUT_SECONDS = 900
+_LONGEST_LINE = 300
 
 
 def local_spacy_model(name: str) -> str | None:
@@ -23,38 +24,55 @@ def local_spacy_model(name: str) -> str | None:
     return name if name.isidentifier() and importlib.util.find_spec(name) else None
 
 
-def _succeeds(command: list[str]) -> bool:
+def _failure_of(command: list[str]) -> str | None:
+    """The last line that it printed, if it failed."""
     try:
-        done = subprocess.run(command, capture_output=True, timeout=_TIMEOUT_SECONDS, check=False)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return done.returncode == 0
+        done = subprocess.run(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=_TIMEOUT_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return cause_of(error)
+    if done.returncode == 0:
+        return None
+    lines = done.stdout.decode(errors="replace").strip().splitlines()
+    return lines[-1].strip()[-_LONGEST_LINE:] if lines else f"exit code {done.returncode}"
 
 
-def _from_conda_forge(name: str) -> None:
+def _from_conda_forge(name: str) -> str | None:
+    """Why it failed, if it did."""
     tool = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if tool is None:
-        return
+        return "no conda is installed"
     target = lab_cache("spacy", name)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         prefix = Path(scratch) / "prefix"
         flags = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-        if _succeeds([tool, "create", *flags, "--prefix", str(prefix), f"spacy-model-{name}"]):
-            for config in prefix.glob(f"**/{name}/*/config.cfg"):
-                shutil.rmtree(target, ignore_errors=True)
-                os.replace(config.parent, target)
-                return
+        command = [tool, "create", *flags, "--prefix", str(prefix), f"spacy-model-{name}"]
+        if failure := _failure_of(command):
+            return failure
+        for config in prefix.glob(f"**/{name}/*/config.cfg"):
+            shutil.rmtree(target, ignore_errors=True)
+            os.replace(config.parent, target)
+            return None
+    return "its package holds no model"
 
 
 def fetch_spacy_model(name: str) -> str:
     """By spaCy's own download, or else from conda-forge."""
-    missing = name.isidentifier() and not local_spacy_model(name)
-    if missing and not _succeeds([sys.executable, "-m", "spacy", "download", name]):
-        _from_conda_forge(name)
+    if local := local_spacy_model(name):
+        return local
+    if not name.isidentifier():
+        raise ModelError(f"{name} holds no spaCy model. Correct the setting that names it.")
+    own = _failure_of([sys.executable, "-m", "spacy", "download", name])
+    other = _from_conda_forge(name) if own else None
     if local := local_spacy_model(name):
         return local
     raise ModelError(
-        f"Could not get spaCy's {name}, from spaCy or from conda-forge. Check the connection and "
-        f"run: {Path(sys.executable).name} -m spacy download {name}"
+        f"Could not get spaCy's {name}, from spaCy ({own or 'it did not arrive'}) or from "
+        f"conda-forge ({other or 'not tried'}). Check the connection and try again."
     )

@@ -10,6 +10,7 @@ import numpy as np
 from claimdesk.arrays import Floats
 from claimdesk.lab import models
 from claimdesk.lab.models import Choice, fetch_transformer
+from claimdesk.lab.precision import in_half_precision
 from claimdesk.lab.sentences import embed, pretrained_sentence_model
 from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Language, Parse
@@ -49,7 +50,7 @@ class Corpus:
     def vectors(self, key: str, compute: Callable[[Sequence[str]], Floats]) -> Floats:
         if key not in self._vectors:
             self._vectors[key] = (
-                cached_vectors(key, self.texts, compute, self.progress, 64)
+                cached_vectors(key, self.texts, in_half_precision(compute), self.progress, 64)
                 if self._save
                 else compute(self.texts)
             )

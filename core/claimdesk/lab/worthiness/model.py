@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from zipfile import BadZipFile
 
 import numpy as np
@@ -13,13 +13,16 @@ from sklearn.linear_model import LogisticRegression
 from claimdesk.arrays import Floats, Ints, sigmoid
 from claimdesk.datasets import checkthat
 from claimdesk.datasets.examples import Split, Tweet
-from claimdesk.datasets.holdout import apart_from, trainable
+from claimdesk.datasets.holdout import apart_from
 from claimdesk.files.atomic import replacing
+from claimdesk.lab.holdout import trainable
 from claimdesk.lab.models import digest, lab_cache
 from claimdesk.lab.text.parses import Language
 from claimdesk.lab.worthiness.features import Corpus, Features, Vocabularies
 from claimdesk.lab.worthiness.svm import FULL_GRID, Grid, Svm, search_grid
 from claimdesk.progress import Progress, silent
+
+_DAMAGE = (OSError, ValueError, KeyError, EOFError, BadZipFile)
 
 
 def split_tweets(language: Language) -> dict[Split, list[Tweet]]:
@@ -58,6 +61,10 @@ def majority(decisions: Floats) -> Ints:
     """The vote of an ensemble, from (members, posts). A tie goes by the mean decision value."""
     votes = np.sign(decisions).sum(axis=0)
     return np.where(np.where(votes == 0, decisions.mean(axis=0), votes) > 0, 1, 0)
+
+
+def _features(saved: dict[str, Any]) -> Features:
+    return replace(Features(**saved), embeddings=tuple(saved["embeddings"]))
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,17 @@ class Model:
             self.sources,
         ]
         with replacing(path) as scratch:
-            np.savez_compressed(scratch, about=json.dumps(about), **arrays)
+            write = np.savez_compressed if compact else np.savez
+            write(scratch, about=json.dumps(about), **arrays)
+
+    @staticmethod
+    def features_in(path: Path) -> Features | None:
+        """Those of a saved model, without reading its arrays."""
+        try:
+            with np.load(path) as stored:
+                return _features(json.loads(stored["about"].item())[0])
+        except _DAMAGE:
+            return None
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
@@ -113,12 +130,12 @@ class Model:
                 chosen, vocabularies, calibration, models, sources = json.loads(
                     stored["about"].item()
                 )
-                features = Features(**chosen | {"embeddings": tuple(chosen["embeddings"])})
+                features = _features(chosen)
                 members = tuple(
                     Svm(*(stored[f"{number}.{field.name}"].astype(float) for field in fields(Svm)))
                     for number in range(len(features.embeddings))
                 )
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        except _DAMAGE:
             return None
         return cls(features, vocabularies, members, tuple(calibration), models, sources)
 

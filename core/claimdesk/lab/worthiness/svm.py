@@ -1,4 +1,4 @@
-"""PCA, then an RBF SVM, with all three settings chosen on dev tweets."""
+"""PCA, then an RBF SVM, with all three settings chosen on held-out tweets."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from sklearn import config_context
 from sklearn.decomposition import PCA
+from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.svm import SVC
 
 from claimdesk.arrays import Floats, Ints, squared_distances
@@ -23,6 +24,8 @@ class Grid:
     energies: tuple[int, ...]
     """Per cent of the variance that PCA keeps. At 100 the features are used as they are."""
     steps: int
+    repeats: int = 0
+    """Of cross-validation over the training and dev tweets. At 0 the dev tweets alone choose."""
 
     @property
     def values(self) -> Floats:
@@ -34,7 +37,8 @@ class Grid:
 
 
 FULL_GRID = Grid((100, 99, 98, 97, 96, 95), 30)
-COARSE_GRID = Grid((100, 95), 10)
+STEADY_GRID = Grid((98,), 7, repeats=2)
+FOLDS = 4
 
 Decide = Callable[[float, Floats], list[Floats]]
 """For one gamma and each C, in rising order: the decision values on the dev tweets."""
@@ -116,6 +120,14 @@ def _projected(features: Floats, mean: Floats, components: Floats) -> Floats:
     return (features - mean) @ components.T if len(components) else features - mean
 
 
+def _splits(labels: Ints, training: int, repeats: int) -> list[tuple[Ints, Ints]]:
+    """The rows to train on and to judge by. The first `training` rows are the training tweets."""
+    if not repeats:
+        return [(np.arange(training), np.arange(training, len(labels)))]
+    folds = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=0)
+    return list(folds.split(labels, labels))
+
+
 def search_grid(
     train: Floats,
     labels: Ints,
@@ -125,26 +137,29 @@ def search_grid(
     backend: str = "precomputed",
     progress: Progress = silent,
 ) -> Svm:
-    """The SVM with the best average precision on dev. Ties go to more energy, then less C."""
+    """The SVM with the best held-out average precision. Ties go to more energy, then less C."""
     pca = PCA(svd_solver="full").fit(train)
     kept = np.cumsum(pca.explained_variance_ratio_)
     bases = [
         pca.components_[: 0 if energy == 100 else np.searchsorted(kept, energy / 100) + 1]
         for energy in grid.energies
     ]
+    every, every_label = np.concatenate([train, dev]), np.concatenate([labels, dev_labels])
+    splits = _splits(every_label, len(train), grid.repeats)
     scores = np.zeros((len(bases), grid.steps, grid.steps))
+    done, total = 0, len(bases) * len(splits) * grid.steps
     # libsvm lets go of the interpreter lock. ThunderSVM has threads of its own.
     with ThreadPoolExecutor(1 if backend == "thundersvm" else cores()) as pool:
         for row, basis in enumerate(bases):
-            points, dev_points = (_projected(x, pca.mean_, basis) for x in (train, dev))
-            decide = partial(
-                _with_costs, BACKENDS[backend](points, labels, dev_points), grid.values
-            )
-            for column, decisions in enumerate(pool.map(decide, grid.values)):
-                scores[row, :, column] = [_quality(dev_labels, values) for values in decisions]
-                progress(
-                    "Searching the SVM grid", row * grid.steps + column + 1, len(bases) * grid.steps
-                )
+            points = _projected(every, pca.mean_, basis)
+            for seen, held in splits:
+                decide = BACKENDS[backend](points[seen], every_label[seen], points[held])
+                found = pool.map(partial(_with_costs, decide, grid.values), grid.values)
+                for column, decisions in enumerate(found):
+                    scores[row, :, column] += [_quality(every_label[held], d) for d in decisions]
+                    done += 1
+                    progress("Searching the SVM grid", done, total)
+    scores /= len(splits)
 
     row, at_cost, at_gamma = map(int, np.unravel_index(scores.argmax(), scores.shape))
     cost, gamma = grid.values[at_cost], grid.values[at_gamma]

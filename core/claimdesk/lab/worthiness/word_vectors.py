@@ -13,11 +13,12 @@ import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.holdout import apart_from, trainable
+from claimdesk.datasets.holdout import apart_from
 from claimdesk.errors import DownloadError, ModelError
 from claimdesk.files.atomic import replacing
 from claimdesk.installing.extras import LAB
-from claimdesk.lab.models import Choice, digest, lab_cache
+from claimdesk.lab.holdout import trainable
+from claimdesk.lab.models import Choice, cause_of, digest, lab_cache
 from claimdesk.lab.text.parsers import parser
 from claimdesk.lab.text.parses import Parse
 from claimdesk.lab.text.spacy_models import fetch_spacy_model
@@ -91,8 +92,8 @@ def _by_gensim_name(name: str) -> Any:
         return downloader.load(name)
     except Exception as error:  # It raises the bare type.
         raise ModelError(
-            f"Could not download the word vectors {name}. Check the connection, or name a file "
-            "in their CLAIMDESK_LAB_ setting (docs/lab.md)."
+            f"Could not download the word vectors {name} ({cause_of(error)}). Check the "
+            "connection, or name a file in their CLAIMDESK_LAB_ setting (docs/lab.md)."
         ) from error
     finally:
         socket.setdefaulttimeout(before)

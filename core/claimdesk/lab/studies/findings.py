@@ -1,0 +1,144 @@
+"""What the ablations show, in a few plain findings. Their words follow the measurements."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from claimdesk.lab.outcomes import DESK, table_outcomes
+from claimdesk.lab.runs import GLOVE_ENSEMBLE
+from claimdesk.lab.studies import charts
+from claimdesk.lab.studies.changes import Change, Chart
+from claimdesk.lab.studies.charts import LANGUAGES, RUN_1, THE_DESK, english_change, matching_change
+from claimdesk.lab.studies.variants import NO_MEANING, NO_VERIFIER, NO_WORDS, NOT_GRADED, NOT_TUNED
+from claimdesk.lab.switches import BASELINE, NO_SYNTAX, REDEALT
+
+DESK_PART, PAPER_PART = "The desk", "The paper's method"
+_VERBS = {"gain": "beats", "noise": "is level with", "loss": "trails"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    chart: Chart
+    """Its title is the finding."""
+    remark: str = ""
+
+
+def effect(change: Change, taken_away: bool = True) -> str:
+    """Of the part that the change takes away, or else adds."""
+    if change.verdict == "noise":
+        return "makes no clear difference"
+    return "helps" if (change.verdict == "loss") == taken_away else "hurts"
+
+
+def effects(changes: Mapping[str, Change]) -> str:
+    """Of one part in several places, such as "in Arabic"."""
+    found = {place: effect(change) for place, change in changes.items()}
+    if len(set(found.values())) == 1:
+        return next(iter(found.values()))
+    return ", and ".join(f"{said} {place}" for place, said in found.items())
+
+
+def _in_both_languages(name: str, before: str, after: str) -> dict[str, Change]:
+    return {
+        f"in {language}": Change.of(f"{name}, in {language}", f"top-{code}", before, after)
+        for code, language in LANGUAGES.items()
+    }
+
+
+def _grades() -> Finding:
+    found = _in_both_languages("Without grades", NOT_TUNED, NOT_GRADED)
+    note = "Without grades, it learns from CheckThat!'s labels, which also count routine news."
+    title = f"Learning from grades {effects(found)}"
+    return Finding(
+        DESK_PART, Chart(title, "the desk without fine-tuning", list(found.values()), note)
+    )
+
+
+def _fine_tuning() -> Finding:
+    found = _in_both_languages("Without it", DESK, NOT_TUNED)
+    title = f"Fine-tuning {effects(found)}"
+    return Finding(DESK_PART, Chart(title, THE_DESK, list(found.values()), charts.STOCK_NOTE))
+
+
+def _verifier() -> Finding:
+    right = replace(matching_change("right", NO_VERIFIER), name="Without it, on everyday posts")
+    marked = replace(matching_change("marked", NO_VERIFIER), name="Without it, on checked posts")
+    said = {"helps": "makes “Already checked” right more often", "hurts": "misleads more often"}
+    title = f"The verifier {said.get(effect(right), effect(right))}"
+    if right.verdict == "noise" and right.size < 0:
+        title = "The verifier seems to help, but this test is too small to be sure"
+    if marked.verdict != "noise":
+        title += f"; with it, {'more' if marked.verdict == 'loss' else 'fewer'} posts are marked"
+    note = f"{charts.few_marks()} {charts.VERIFIER_NOTE}"
+    chart = Chart(title, THE_DESK, [right, marked], note, "posts, of 100")
+    return Finding(DESK_PART, chart)
+
+
+def _search() -> Finding:
+    words, meaning = (matching_change("first", variant) for variant in (NO_WORDS, NO_MEANING))
+    title = f"Search by meaning {effect(meaning)}, and word search {effect(words)}"
+    if effect(meaning) == effect(words) == "helps":
+        title = "Search by meaning and word search both help"
+    return Finding(DESK_PART, Chart(title, THE_DESK, [meaning, words]))
+
+
+def _against_the_desk() -> Finding:
+    ranking = Change.of("The desk, at ranking", "english", BASELINE.key, DESK)
+    matching = Change.of("The desk, at finding fact-checks", "retrieval", "Run-1", DESK)
+    first, second = _VERBS[ranking.verdict], _VERBS[matching.verdict]
+    title = f"The desk {first} the paper's method at ranking, and " + (
+        "at search" if first == second else f"{second} it at search"
+    )
+    baseline = "the paper's main run for each task (Run-1)"
+    chart = Chart(title, baseline, [ranking, matching], charts.DESK_NOTE, "MAP, or MAP@5")
+    return Finding(PAPER_PART, chart)
+
+
+def _bert_and_grammar() -> Finding:
+    glove = english_change(replace(BASELINE, embeddings=GLOVE_ENSEMBLE), "GloVe in place of BERT")
+    grammar = english_change(NO_SYNTAX, charts.NO_GRAMMAR)
+    title = f"Counting grammar {effect(grammar)}, and GloVe {_VERBS[glove.verdict]} BERT"
+    return Finding(PAPER_PART, Chart(title, RUN_1, [grammar, glove]))
+
+
+def _with_single_splits(change: Change) -> Change:
+    """The paper's own split, on the paper's grid, is the last of them."""
+    own = {outcome.run: outcome.measured for outcome in table_outcomes(3)}
+    others = change.after.arrays["splits"] - change.before.arrays["splits"]
+    return replace(change, single_splits=(*others.tolist(), own[change.code] - own["Run-1"]))
+
+
+def _one_split() -> Finding:
+    names = ("Keeping stop words", charts.NO_GRAMMAR)
+    found = [
+        _with_single_splits(english_change(*each)) for each in zip(REDEALT, names, strict=True)
+    ]
+    either_way = any(min(c.single_splits) < 0 < max(c.single_splits) for c in found)
+    title = (
+        "One small test can show a gain or a loss for the same change"
+        if either_way
+        else "One small test already shows which way a change goes"
+    )
+    splits, number = found[0].single_splits, found[0].trial.number
+    remark = (
+        f"Tested as in the paper, on {len(splits)} different dev splits, keeping stop words gives "
+        f"anything from {number(min(splits), '+')} to {number(max(splits), '+')}."
+    )
+    note = "The bars use cross-validation. Each dot uses one dev split and 2020's 140 test tweets."
+    return Finding(PAPER_PART, Chart(title, RUN_1, found, note), remark)
+
+
+def _retrieval() -> Finding:
+    tuning = Change.of("Without fine-tuning", "retrieval", "Run-1-1", "Run-1-2", "Run-1-2")
+    tree = Change.of("A KD-tree in place of cosine", "retrieval", "Run-1-1", "Run-1", "Run-1")
+    title = f"In search, fine-tuning {effect(tuning)}, and the KD-tree {effect(tree, False)}"
+    baseline = charts.run_name(5, "Run-1-1")
+    return Finding(PAPER_PART, Chart(title, baseline, [tuning, tree]))
+
+
+@cache
+def findings() -> list[Finding]:
+    of_the_desk = (_grades, _fine_tuning, _verifier, _search)
+    of_the_paper = (_against_the_desk, _bert_and_grammar, _one_split, _retrieval)
+    return [find() for find in (*of_the_desk, *of_the_paper)]

@@ -1,0 +1,184 @@
+"""What each trial measures, in words, and its posts where the data sets are at hand."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from claimdesk.datasets import checkthat
+from claimdesk.datasets.examples import Query, Tweet
+from claimdesk.errors import DownloadError
+from claimdesk.lab.outcomes import NOT_FOUND
+from claimdesk.lab.studies.measurements import Measurement
+from claimdesk.lab.studies.variants import BATCH, RIGHT, TOP, UNMARKED, WRONG
+from claimdesk.lab.studies.years import YEARS, tweets_of
+from claimdesk.sources.downloads import has_dataset
+from claimdesk.text.cleaning import unescape
+
+
+@dataclass(frozen=True)
+class TrialPost:
+    text: str
+    label: str = ""
+
+
+Posts = Sequence[TrialPost | None]
+"""In the order of a measurement's places. None where a post is not at hand."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    unit: str
+    """It follows a figure: "25.1 of the top 30 are worth checking"."""
+    axis: str
+    data: str
+    decimals: int
+    place: Callable[[int], str]
+    posts: Callable[[Measurement], Posts]
+
+    def number(self, value: float, sign: str = "") -> str:
+        rounded = round(value, self.decimals)
+        if not rounded:
+            return f"{0:.{self.decimals}f}"
+        return f"{rounded:{sign}.{self.decimals}f}".replace("-", "−")
+
+
+def label_name(label: int) -> str:
+    return "Worth checking" if label else "Not worth checking"
+
+
+def _shown(example: Tweet | Query | str) -> TrialPost:
+    if isinstance(example, Tweet):
+        return TrialPost(example.text, label_name(example.label))
+    return TrialPost(unescape(example if isinstance(example, str) else example.text))
+
+
+Read = Callable[[], Iterable[Tweet | Query | str]]
+
+
+def _at_hand(read: Read, size: int, *folders: str) -> Posts:
+    """Nothing is downloaded. A set of another size is not the one that was measured."""
+    try:
+        posts = list(map(_shown, read())) if all(map(has_dataset, folders)) else []
+    except DownloadError:
+        posts = []
+    return posts if len(posts) == size else [None] * size
+
+
+def _of_the_years(measured: Measurement) -> Posts:
+    parts = (
+        _at_hand(
+            partial(tweets_of, year), int(measured.figures[f"{year} tweets"]), "checkthat2020-task1"
+        )
+        for year in YEARS
+    )
+    return [post for part in parts for post in part]
+
+
+def _from(read: Read, *folders: str) -> Callable[[Measurement], Posts]:
+    return lambda measured: _at_hand(read, len(measured.arrays["places"]), *folders)
+
+
+# The studies' modules take a second to load, so they wait until their posts are asked for.
+
+
+def _graded(language: str) -> list[Tweet]:
+    from claimdesk.lab.studies.desk_ranking import graded_tweets
+
+    return graded_tweets(language)
+
+
+@cache
+def _everyday() -> list[str]:
+    from claimdesk.lab.studies.desk_matching import everyday_posts
+
+    return everyday_posts()
+
+
+@cache
+def _answered() -> list[Query]:
+    from claimdesk.lab.studies.desk_matching import answered_posts
+
+    return answered_posts()
+
+
+def _answered_2020() -> list[Query]:
+    return [query for query in checkthat.queries_2020("test") if query.answers]
+
+
+def _rank(place: int) -> str:
+    return f"rank {place:,}"
+
+
+def _place_of_answer(place: int) -> str:
+    if place == NOT_FOUND:
+        return "its fact-check not in the first five"
+    return f"its fact-check {('first', 'second', 'third', 'fourth', 'fifth')[place - 1]}"
+
+
+_MARKS = {UNMARKED: "not marked", RIGHT: "rightly marked", WRONG: "wrongly marked"}
+_SNOPES = "against 13,825 Snopes claims"
+_PAIRED = f"Tweets of 2021 that people paired with a fact-check, {_SNOPES}."
+
+TRIALS = {
+    **{
+        f"top-{language}": Trial(
+            f"of the top {TOP} are worth checking",
+            f"posts worth checking, among the top {TOP} of every {BATCH}",
+            "Real posts on all subjects, model-labelled.",
+            1,
+            _rank,
+            _from(partial(_graded, language), "graded"),
+        )
+        for language in ("en", "ar")
+    },
+    "right": Trial(
+        "of 100 marked as checked are right",
+        "right matches, of 100 marked as already checked",
+        f"English posts not chosen for having a fact-check, {_SNOPES}. Model-labelled.",
+        0,
+        _MARKS.__getitem__,
+        _from(_everyday, "graded", "x-claim"),
+    ),
+    "marked": Trial(
+        "of 100 posts with a fact-check are marked",
+        "posts marked as already checked, of 100 that have a fact-check",
+        _PAIRED,
+        1,
+        _MARKS.__getitem__,
+        _from(_answered, "checkthat2021-retrieval"),
+    ),
+    "first": Trial(
+        "of 100 posts get their fact-check first",
+        "posts whose fact-check comes first, of 100 that have one",
+        _PAIRED,
+        1,
+        _place_of_answer,
+        _from(_answered, "checkthat2021-retrieval"),
+    ),
+    "english": Trial(
+        "MAP",
+        "MAP, the mean of three years",
+        "CheckThat!'s English test tweets of 2020, 2022 and 2023, labelled by people. The paper's "
+        "runs learn from 2020's tweets alone.",
+        3,
+        _rank,
+        _of_the_years,
+    ),
+    "arabic": Trial(
+        "P@30",
+        "P@30, the mean of 12 topics",
+        "4,105 Arabic tweets, labelled by people.",
+        3,
+        _rank,
+        _from(checkthat.arabic_12_topics, "checkthat2021-arabic"),
+    ),
+    "own": Trial("MAP", "MAP", "", 2, _rank, lambda _: []),
+    "retrieval": Trial(
+        "MAP@5",
+        "MAP@5",
+        "199 tweets of 2020 that people paired with a fact-check, against 10,375 claims.",
+        3,
+        _place_of_answer,
+        _from(_answered_2020, "checkthat2020-task2"),
+    ),
+}
