@@ -125,8 +125,9 @@ def test_a_claim_of_the_queue_is_explained_by_a_link_and_a_pasted_post_is_kept(
     go_to(analyst, "Explain")
     expect(words).to_have_text(CLAIM)
 
-    explain(analyst, "falling" * 300)
-    analyst.sees("reads only the first 2,000 of these 2,100")
+    explain(analyst, f"{FOG}. " * 60 + f"{ONION}.")
+    analyst.sees("The post has 2,586 characters. This passage earned its score")
+    expect(words).to_contain_text(ONION)
 
 
 def test_a_fetch_shows_why_it_failed_can_be_tried_again_and_opens_its_part_when_done(analyst, lab):

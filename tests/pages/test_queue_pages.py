@@ -82,7 +82,7 @@ def test_fast_keys_show_at_once_and_decide_the_claims_that_they_were_pressed_on(
     expect(rana.row("Claim B")).to_contain_text("To check · Rana")
 
     rana.press("y")
-    rana.click("Checks", "link")
+    rana.page.get_by_test_id("stTopNavLink").filter(has_text="Checks").click()
     expect(rana.page.get_by_role("listbox", name="Checks")).to_contain_text("Claim G")
 
 
