@@ -123,7 +123,6 @@ def main() -> None:
             check_commands(command)
             check_files(command)
             check_feed(command, f"{server}/feed.xml")
-            os.environ["CLAIMDESK_HOME"] = str(folder / "empty")
             newcomer.visit(command)
     say("The installed package works.")
 

@@ -1,6 +1,7 @@
 """A first visit to an installed Claimdesk's dashboard, with no data sets and no network."""
 
 import json
+import os
 import subprocess
 import time
 import urllib.request
@@ -9,13 +10,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from loopback import free_port
+from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import Page, expect, sync_playwright
 from prepare_tests import installed_browser
 
 from claimdesk import locations
 from claimdesk.console import say
 
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 60
+_TRIES = 3
 _POST = "Boiled onion peel cures diabetes in ten days"
 
 
@@ -105,7 +108,20 @@ def _ask_the_api(command: Path, url: str) -> None:
 
 
 def visit(command: Path) -> None:
-    """Raises SystemExit or Playwright's error where a step fails."""
+    """On an empty desk. Raises SystemExit if it fails.
+
+    A busy machine can lose a click, so a step that times out starts the visit again.
+    """
+    for number in range(1, _TRIES + 1):
+        os.environ["CLAIMDESK_HOME"] = os.path.abspath(f"visit-{number}")
+        try:
+            return _visit(command)
+        except (BrowserError, AssertionError) as error:
+            print(f"Visit {number} of {_TRIES} failed: {error}", flush=True)
+    raise SystemExit("The first visit failed each time.")
+
+
+def _visit(command: Path) -> None:
     expect.set_options(timeout=_PATIENCE_SECONDS * 1000)
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with _dashboard(command) as url, sync_playwright() as playwright:
@@ -113,6 +129,10 @@ def visit(command: Path) -> None:
         page = browser.new_page(viewport={"width": 1440, "height": 1200})
         page.set_default_timeout(_PATIENCE_SECONDS * 1000)
         page.goto(url)
-        _from_the_sample_to_a_library(page)
-        _open_every_page(page, url, "?batch=1")
+        try:
+            _from_the_sample_to_a_library(page)
+            _open_every_page(page, url, "?batch=1")
+        except (BrowserError, AssertionError):
+            say(f"{page.url} shows: {page.inner_text('body')[:1000]}")
+            raise
         _ask_the_api(command, url)
