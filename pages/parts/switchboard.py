@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from claimdesk.lab import holdout, switches
+from claimdesk.lab.glossary import Glossary
 from claimdesk.lab.stand_ins import stand_ins_in_use
 from claimdesk.lab.studies.changes import Change
 from claimdesk.lab.studies.charts import RUN_1, english_change, run_name
@@ -18,6 +19,7 @@ from pages.parts.explained import beside_terms, show_change
 from pages.parts.fetching import show_stand_in
 from pages.parts.frame import literal, progress_bar
 from pages.parts.lab_libraries import lab_libraries_are_ready
+from pages.parts.markup import render
 from pages.parts.tables import show_table
 
 _DATASETS = (*holdout.DATASETS, "checkthat2020-arabic", "checkthat2023-english")
@@ -137,6 +139,6 @@ def show_training() -> None:
                 _show_years(change)
             st.caption(f"To use this model: `claimdesk rank FILE --model {change.code}`")
     else:
-        beside_terms([_TERMS, "histograms"])
+        st.html(render("lab.html", "terms", Glossary().new_in([_TERMS, "histograms"]), "cd-aside"))
     for choice in stand_ins_in_use():
         show_stand_in(choice)

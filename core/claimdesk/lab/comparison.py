@@ -92,6 +92,11 @@ def known_answers(queue: Queue) -> tuple[dict[int, int], str]:
     return answers, "your decisions"
 
 
+def _top_of(posts: int) -> int:
+    """30, or of a few posts a third."""
+    return min(TOP, max(1, posts // 3))
+
+
 def _spread(results: Sequence[Result], most: int) -> list[Result]:
     rows = np.linspace(0, len(results) - 1, min(most, len(results))).round().astype(int)
     return [results[row] for row in rows.tolist()]
@@ -135,8 +140,7 @@ class Comparison:
 
     @property
     def top(self) -> int:
-        """30, or for a small batch a third of it."""
-        return min(TOP, max(1, len(self.results) // 3))
+        return _top_of(len(self.results))
 
     @property
     def shared_top(self) -> int:
@@ -154,7 +158,7 @@ class Comparison:
 def _measure(labels: Ints, scores: Floats) -> Measurement:
     every = [np.arange(len(labels))]
     arrays = {"replicates": metrics.ranking_replicates("MAP", labels, scores, every)}
-    top = min(TOP, len(labels) // 2)
+    top = _top_of(len(labels))
     figures: dict[str, float] = {
         "posts": len(labels),
         "top": top,
