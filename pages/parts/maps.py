@@ -25,7 +25,7 @@ _ORDERS: Mapping[str, Sequence[str]] = {
     "Status": list(STATUS_NAMES.values()),
     "Language": ["English", "Arabic"],
 }
-_DECISIONS = (colours.GREY, colours.VERMILION, colours.SKY, colours.PURPLE)
+_DECISIONS = (colours.OWN, colours.VERMILION, colours.SKY, colours.PURPLE)
 _SHAPES = ("circle", "diamond", "square")
 _TRAINING = {1: ("worth checking", "cross"), 0: ("not worth checking", "circle-open")}
 _LABEL_ROOM = 0.25, 0.06

@@ -18,7 +18,7 @@ from pages.parts import colours
 from pages.parts.markup import render
 from pages.parts.tree import tree_html
 
-_BARS, _BAR_PIXELS = 10, 11
+_BARS, _BAR_PIXELS = 10, 12
 _MEANINGS: dict[Kind, str] = {
     "pos": "The kinds of word",
     "entities": "Names, dates and amounts",
@@ -122,4 +122,5 @@ def show_histograms(profiles: Mapping[str, Profile], is_one_post: bool = False) 
                 tooltip=["feature:N", "of:N", alt.Tooltip("share:Q", format=".1%")],
             )
         )
-        column.altair_chart(chart, height=120 + 3 * _BAR_PIXELS * max(len(table), _BARS))
+        height = 120 + len(profiles) * _BAR_PIXELS * max(len(table), _BARS)
+        column.altair_chart(chart, height=height)
