@@ -29,6 +29,8 @@ from claimdesk.training.letters import train_letters
 from claimdesk.training.matchers import train_matcher
 from claimdesk.training.published import evaluate_desk
 from claimdesk.training.rankers import calibrate_ranker, tune_encoder
+from claimdesk.training.screens import train_screen
+from claimdesk.training.skimmers import train_skimmer
 from claimdesk.training.verifier_tuning import tune_verifier
 
 # In order: each stage uses what those before it made.
@@ -41,6 +43,8 @@ STAGES: dict[str, Callable[[Progress], None]] = {
     **{f"matcher-{key}": partial(train_matcher, key) for key in SPECS},
     **{f"tuning-{key}": partial(tune_verifier, key) for key in PAIR_SPECS},
     **{f"judge-{key}": partial(train_judge, key) for key in PAIR_SPECS},
+    **{f"skimmer-{key}": partial(train_skimmer, key) for key in SPECS},
+    **{f"screen-{key}": partial(train_screen, key) for key in SPECS},
     "grouping": train_grouping,
     "evaluate": evaluate_desk,
     **{f"table-{table}": partial(run_table, table) for table in TABLES},

@@ -33,7 +33,7 @@ _PART_POSTS = 20_000
 class _Worker:
     """One for each core of the cluster."""
 
-    def __init__(self, ranker: Ranker, searched: Any, top: int) -> None:
+    def __init__(self, ranker: Ranker, searched: Any, top: int, hasty: bool) -> None:
         """`searched` holds a reference to the library's indexes, or to another matcher."""
         import ray
 
@@ -41,7 +41,7 @@ class _Worker:
         given = ray.get(searched[0])
         matcher = ShippedMatcher.of(given, self._encoders) if isinstance(given, dict) else given
         depths = {key: spec.depth for key, spec in SPECS.items()}
-        self._pipeline = Pipeline(depths, ranker, lambda: matcher, top=top)
+        self._pipeline = Pipeline(depths, ranker, lambda: matcher, top=top, hasty=hasty)
 
     def __call__(self, block: pa.Table) -> pa.Table:
         rows = block.to_pylist()
@@ -138,7 +138,7 @@ def triage_on_cluster(
         results = ray.data.from_arrow_refs(blocks).map_batches(
             _Worker,
             # In a list, the reference reaches each worker as it is, and a machine holds one copy.
-            fn_constructor_args=(desk.ranker, [ray.put(searched)], top),
+            fn_constructor_args=(desk.ranker, [ray.put(searched)], top, desk.takes_shortcuts),
             batch_size=None,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=len(blocks)),

@@ -154,7 +154,18 @@ class Desk:
             self.matcher if top else None,
             self._grouper if group else None,
             top or 0,
+            score and self.takes_shortcuts,
         )
+
+    @property
+    def takes_shortcuts(self) -> bool:
+        """Whether ranking and triage skim chatter, which is safe with the shipped models only."""
+        if self._own_matcher:
+            from claimdesk.matching.matcher import ShippedMatcher
+
+            if not isinstance(self._own_matcher, ShippedMatcher):
+                return False
+        return isinstance(self.ranker, ShippedRanker | RefittedRanker)
 
     def _grouper(self) -> Grouper:
         compared = comparison(self.encoders)

@@ -84,6 +84,8 @@ class Pipeline:
     load_matcher: Callable[[], Matcher] | None = None
     load_grouping: Callable[[], Grouping] | None = None
     top: int = KEPT_MATCHES
+    hasty: bool = False
+    """Whether chatter is only skimmed, and unpromising hits go unverified."""
 
     @cached_property
     def _matcher(self) -> Matcher | None:
@@ -95,8 +97,12 @@ class Pipeline:
 
     def run(self, chunks: Iterable[Chunk]) -> Iterator[tuple[list[Result], Reading]]:
         """Each chunk's results in its order, with no rank yet, and the vectors behind them."""
-        for posts, reading in read_ahead(chunks, self.depths):
+        for posts, reading in read_ahead(map(self._paced, chunks), self.depths):
             yield self._results(posts, reading), reading
+
+    def _paced(self, chunk: Chunk) -> Chunk:
+        chunk[1].hasty = self.hasty
+        return chunk
 
     def stream(
         self, posts: Iterable[Post], encoders: Mapping[str, Encoder], progress: Progress = silent

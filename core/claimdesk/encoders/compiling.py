@@ -13,6 +13,7 @@ import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.encoders.hub import Pretrained
+from claimdesk.encoders.skimming import OPENING
 from claimdesk.errors import ModelError
 from claimdesk.files.atomic import replacing
 from claimdesk.models import load_arrays
@@ -25,6 +26,8 @@ class Compiled:
     folder: Path
     depth: int
     int8: bool = True
+    staged: bool = False
+    """Whether they include the graph cut in two, for skimming."""
 
     @property
     def tokenizer(self) -> Path:
@@ -38,12 +41,17 @@ class Compiled:
     def graph(self) -> Path:
         return self.folder / f"layers-{self.depth}{'' if self.int8 else '-float'}.onnx"
 
+    @property
+    def stages(self) -> list[Path]:
+        names = (f"layers-1-to-{OPENING}.onnx", f"layers-{OPENING + 1}-to-{self.depth}.onnx")
+        return [self.folder / name for name in names] if self.staged else []
+
     def exists(self) -> bool:
-        return _checksum_file(self.graph).is_file()
+        return all(_checksum_file(path).is_file() for path in (self.graph, *self.stages))
 
     def is_intact(self) -> bool:
         """A file with a few bytes changed would still load, and give wrong vectors."""
-        return all(map(_is_intact, (self.tokenizer, self.words, self.graph)))
+        return all(map(_is_intact, (self.tokenizer, self.words, self.graph, *self.stages)))
 
 
 def _is_intact(path: Path) -> bool:
@@ -108,7 +116,7 @@ def _compile(
 ) -> None:
     from safetensors import SafetensorError
 
-    from claimdesk.encoders.graph import build_graph
+    from claimdesk.encoders.graph import build_graph, build_stages
     from claimdesk.encoders.pair_graph import build_pair_graph
 
     source = model.folder()
@@ -141,3 +149,7 @@ def _compile(
             np.save(scratch, weights["embeddings.word_embeddings.weight"].astype(np.float16))
     with _writing(target.graph) as scratch:
         scratch.write_bytes(build(weights, config, target.depth, target.int8))
+    graphs = build_stages(weights, config, OPENING, target.depth) if target.staged else ()
+    for path, graph in zip(target.stages, graphs, strict=True):
+        with _writing(path) as scratch:
+            scratch.write_bytes(graph)

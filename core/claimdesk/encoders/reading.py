@@ -7,6 +7,7 @@ import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoded, Encoder
+from claimdesk.encoders.skimming import SKIMMED_LANGUAGES, was_skimmed
 from claimdesk.progress import Progress, silent
 from claimdesk.text.language import UNDETERMINED, detect_language
 
@@ -31,6 +32,8 @@ class Reading:
         self.truncated: set[int] = set()
         self.known: dict[tuple[str, int], Floats] = {}
         """Last-layer vectors by encoder and row. Those put here beforehand are not made again."""
+        self.hasty = False
+        """Whether shortcuts are allowed: skimming chatter, and verifying only what is promising."""
         self.progress = progress
         self._encoders = encoders
         self._layers: dict[tuple[str, int], Floats] = {}
@@ -42,12 +45,30 @@ class Reading:
             rows.setdefault(encoder_key(language), []).append(row)
         return rows
 
+    def is_hasty(self, row: int) -> bool:
+        return self.hasty and self.languages[row] in SKIMMED_LANGUAGES
+
+    def is_chatter(self, row: int) -> bool:
+        """Whether the post was only skimmed, so that its vector is an estimate."""
+        at = encoder_key(self.languages[row]), row
+        return at not in self.known and at in self._layers and was_skimmed(self._layers[at])
+
     def vectors(self, key: str, rows: Sequence[int]) -> Floats:
-        """The last layer, at the precision in which it is stored."""
-        if missing := [row for row in rows if (key, row) not in self.known]:
-            last = self.layers(key, missing)[:, -1].astype(np.float16)
-            self.known |= {(key, row): vector for row, vector in zip(missing, last, strict=True)}
-        return np.stack([self.known[key, row] for row in rows])
+        """The last layer, at the precision in which it is stored. An estimate is not `known`."""
+        found = {row: self.known[key, row] for row in rows if (key, row) in self.known}
+        if missing := [row for row in rows if row not in found]:
+            for row, layers in zip(missing, self.layers(key, missing), strict=True):
+                found[row] = layers[-1].astype(np.float16)
+                if not was_skimmed(layers):
+                    self.known[key, row] = found[row]
+        return np.stack([found[row] for row in rows])
+
+    def read_through(self, key: str, rows: Sequence[int]) -> None:
+        """Give chatter its true vectors. Its `layers` stay, so no library can change a score."""
+        if rows:
+            encoded = self._encoders[key].encode([self.texts[row] for row in rows])
+            last = encoded.layers[:, -1].astype(np.float16)
+            self.known |= {(key, row): vector for row, vector in zip(rows, last, strict=True)}
 
     def layers(self, key: str, rows: Sequence[int], depth: int | None = None) -> Floats:
         """The first `depth` layers' vectors. A deeper pass made earlier is reused."""
@@ -65,10 +86,15 @@ class Reading:
                 self._start(key, [r for r in worded if (key, r) not in self.known], depths[key])
 
     def _start(self, key: str, rows: list[int], depth: int) -> None:
-        if rows:
-            encoder = self._encoders[key]
-            encoder.load(depth, self.progress)
-            self._started.append((key, rows, encoder.start([self.texts[r] for r in rows], depth)))
+        encoder = self._encoders[key]
+        own = {
+            row for row in rows if self.is_hasty(row) and encoder_key(self.languages[row]) == key
+        }
+        for skim in (True, False):
+            if chosen := [row for row in rows if (row in own) == skim]:
+                encoder.load(depth, self.progress, skim)
+                finish = encoder.start([self.texts[row] for row in chosen], depth, skim)
+                self._started.append((key, chosen, finish))
 
     def wait(self) -> None:
         while self._started:

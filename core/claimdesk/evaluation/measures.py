@@ -8,7 +8,7 @@ from claimdesk.datasets.examples import Tweet
 from claimdesk.datasets.holdout import apart_from
 from claimdesk.datasets.reading import own_rows
 from claimdesk.desk.desk import Desk
-from claimdesk.evaluation import documents, figures, relations, trials, worthiness
+from claimdesk.evaluation import documents, figures, relations, shortcuts, trials, worthiness
 from claimdesk.evaluation.figures import Figure
 from claimdesk.evaluation.simulation import refit_gains
 from claimdesk.matching.differences import swaps
@@ -81,6 +81,8 @@ MEASURES: dict[str, Measure] = {
     "long-chatter": partial(documents.long_chatter, "test"),
     "claim-spans": partial(documents.claim_spans, "test"),
     "debates": partial(documents.debates, "test"),
+    "shortcuts-posts": shortcuts.lost_posts,
+    "shortcuts-matches": shortcuts.lost_matches,
     "warnings": _warnings,
     **{
         f"grouping-{year}": partial(trials.grouping, partial(trials.queries_of, year, False))

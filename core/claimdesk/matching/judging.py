@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from claimdesk.arrays import Floats, logit, sigmoid
 from claimdesk.encoders.pairs import verifier_key
-from claimdesk.encoders.reading import Reading
+from claimdesk.encoders.reading import Reading, encoder_key
 from claimdesk.matching.differences import contrast, swaps, verdict_conflict
 from claimdesk.matching.events import is_new_event
 from claimdesk.matching.index import Hit
 from claimdesk.matching.judge import RELATED, shipped_judge, signals
+from claimdesk.matching.screen import shipped_screen
 from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.results import Match
 from claimdesk.text.cleaning import wording
@@ -35,11 +36,23 @@ def _stands_out(hits: Sequence[Hit]) -> bool:
     return ahead and hits[0].score >= FAINT
 
 
-def _worth_reading(hits: Sequence[Hit]) -> list[Hit]:
+def worth_reading(hits: Sequence[Hit]) -> list[Hit]:
     if not hits or not (hits[0].score >= CLOSE_ENOUGH or _stands_out(hits)):
         return []
     least = max(_RUNNER_UP, float(sigmoid(logit(hits[0].score) - _BEHIND_THE_BEST)))
     return [hits[0], *(hit for hit in hits[1:VERIFIED] if hit.score >= least)]
+
+
+def _to_verify(reading: Reading, row: int, hits: Sequence[Hit]) -> list[Hit]:
+    """The first few of a post's hits."""
+    close = [] if reading.is_chatter(row) else worth_reading(hits)
+    if not (close and reading.is_hasty(row)):
+        return close
+    key = encoder_key(reading.languages[row])
+    screen, (vector,) = shipped_screen(key), reading.vectors(key, [row])
+    while close and not screen.passes(reading.texts[row], vector, close[-1], hits):
+        close.pop()
+    return close
 
 
 def question(post: str, language: str, hit: Hit) -> Question:
@@ -81,7 +94,7 @@ def matches_of(
     reading: Reading, hits: Sequence[Sequence[Hit]], verifier: Verifier
 ) -> list[list[Match]]:
     """`hits` holds each post's, the search's best first. The matches come by falling score."""
-    read = [_worth_reading(own) for own in hits]
+    read = [_to_verify(reading, row, own) for row, own in enumerate(hits)]
     questions = [
         [question(text, language, hit) for hit in own]
         for text, language, own in zip(reading.texts, reading.languages, read, strict=True)

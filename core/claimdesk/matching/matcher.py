@@ -1,7 +1,7 @@
 """Posts to fact-checks, in the same language or across languages."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoder
@@ -10,6 +10,7 @@ from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.matching.index import Hit, Index
 from claimdesk.matching.judging import VERIFIED, matches_of
+from claimdesk.matching.screen import shipped_screen
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import day_numbers
 from claimdesk.matching.verifier import shared_verifier
@@ -36,6 +37,12 @@ def save_in_index(
     for key, holds in (_INDEXES["english"], _INDEXES["all"]):
         if texts := [document(check) for check, language in entries if holds(language)]:
             indexed(encoders[key], texts, progress)
+
+
+def _is_near_chatter(reading: Reading, key: str, row: int, hits: Sequence[Hit]) -> bool:
+    if not reading.is_chatter(row):
+        return False
+    return shipped_screen(key).might_pass(reading.texts[row], reading.vectors(key, [row])[0], hits)
 
 
 class ShippedMatcher:
@@ -72,25 +79,35 @@ class ShippedMatcher:
         matcher._indexes = dict(indexes)
         return matcher
 
-    def _searches(self, reading: Reading) -> Iterator[tuple[str, Index, list[int]]]:
-        for own_key, rows in reading.rows_by_encoder().items():
-            worded = [row for row in rows if words(reading.texts[row])]
-            for name in _SEARCHED[own_key] if worded else ():
-                if index := self._index(name, reading.progress):
-                    yield _INDEXES[name][0], index, worded
+    def _search(
+        self, reading: Reading, own_key: str, rows: Sequence[int], top: int
+    ) -> dict[int, list[Hit]]:
+        """For rows that are all of one encoder. Chatter gets no pass through the other."""
+        hits: dict[int, list[Hit]] = {row: [] for row in rows}
+        for name in _SEARCHED[own_key] if rows else ():
+            key, index = _INDEXES[name][0], self._index(name, reading.progress)
+            chosen = [row for row in rows if key == own_key or not reading.is_chatter(row)]
+            if not (index and chosen):
+                continue
+            texts = [reading.texts[row] for row in chosen]
+            languages = [reading.languages[row] for row in chosen]
+            days = day_numbers(reading.dates[r] or byline_date(reading.texts[r]) for r in chosen)
+            vectors = reading.vectors(key, chosen)
+            found = index.search(texts, languages, days, vectors, top, self._exact)
+            for row, own in zip(chosen, found, strict=True):
+                hits[row] += own
+        return {row: sorted(own, key=lambda hit: -hit.score)[:top] for row, own in hits.items()}
 
     def search(self, reading: Reading, top: int) -> list[list[Hit]]:
         """Each post's nearest claims by subject and words, before any is verified."""
-        hits: list[list[Hit]] = [[] for _ in reading.texts]
-        for key, index, rows in self._searches(reading):
-            texts = [reading.texts[row] for row in rows]
-            languages = [reading.languages[row] for row in rows]
-            days = day_numbers(reading.dates[r] or byline_date(reading.texts[r]) for r in rows)
-            vectors = reading.vectors(key, rows)
-            found = index.search(texts, languages, days, vectors, top, self._exact)
-            for row, own in zip(rows, found, strict=True):
-                hits[row] += own
-        return [sorted(own, key=lambda hit: -hit.score)[:top] for own in hits]
+        hits: dict[int, list[Hit]] = {}
+        for key, rows in reading.rows_by_encoder().items():
+            worded = [row for row in rows if words(reading.texts[row])]
+            hits |= self._search(reading, key, worded, top)
+            near = [row for row in worded if _is_near_chatter(reading, key, row, hits[row])]
+            reading.read_through(key, near)
+            hits |= self._search(reading, key, near, top)
+        return [hits.get(row, []) for row in range(len(reading.texts))]
 
     def match(self, reading: Reading, top: int) -> list[list[Match]]:
         verifier = shared_verifier(self._encoders[ENGLISH.key].threads)

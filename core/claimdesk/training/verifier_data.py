@@ -32,7 +32,7 @@ def _answered() -> Iterator[Pair]:
 
 
 @cache
-def _labelled() -> list[Pair]:
+def labelled_pairs() -> list[Pair]:
     """No post or fact-check of the test part. A judgement overrules a retrieval set's answer."""
     judged = graded_pairs() + further_pairs()
     tested = {opening(pair.text) for pair in judged if part_of(pair.fact_check) == "test"}
@@ -79,7 +79,7 @@ def _of_other_sets() -> Iterator[Pair]:
 
 
 def tuning_pairs(key: str) -> list[Pair]:
-    labelled = [pair for pair in _labelled() if not _calibrates(pair)]
+    labelled = [pair for pair in labelled_pairs() if not _calibrates(pair)]
     own = [pair for pair in labelled if _key(pair) == key]
     own += list(between_posts(own))
     if key != ENGLISH_PAIRS.key:
@@ -90,11 +90,11 @@ def tuning_pairs(key: str) -> list[Pair]:
 
 def arabic_rewordings() -> list[Pair]:
     """Written Arabic posts, many in a dialect, with the Arabic claims that they make."""
-    written = (p for p in _labelled() if p.source == WRITTEN and not _calibrates(p))
+    written = (p for p in labelled_pairs() if p.source == WRITTEN and not _calibrates(p))
     both = (p for p in written if is_right_to_left(p.text) and is_right_to_left(p.claim))
     return [pair for pair in both if pair.relation == "same"]
 
 
 def calibration_pairs(key: str) -> list[Pair]:
     """About fact-checks that the verifier was not tuned on."""
-    return [pair for pair in _labelled() if _calibrates(pair) and _key(pair) == key]
+    return [pair for pair in labelled_pairs() if _calibrates(pair) and _key(pair) == key]
