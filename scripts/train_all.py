@@ -29,7 +29,7 @@ from claimdesk.training.letters import train_letters
 from claimdesk.training.matchers import train_matcher
 from claimdesk.training.published import evaluate_desk
 from claimdesk.training.rankers import calibrate_ranker, tune_encoder
-from claimdesk.training.screens import train_screen
+from claimdesk.training.screens import train_screens
 from claimdesk.training.skimmers import train_skimmer
 from claimdesk.training.verifier_tuning import tune_verifier
 
@@ -44,7 +44,7 @@ STAGES: dict[str, Callable[[Progress], None]] = {
     **{f"tuning-{key}": partial(tune_verifier, key) for key in PAIR_SPECS},
     **{f"judge-{key}": partial(train_judge, key) for key in PAIR_SPECS},
     **{f"skimmer-{key}": partial(train_skimmer, key) for key in SPECS},
-    **{f"screen-{key}": partial(train_screen, key) for key in SPECS},
+    **{f"screen-{key}": partial(train_screens, key) for key in SPECS},
     "grouping": train_grouping,
     "evaluate": evaluate_desk,
     **{f"table-{table}": partial(run_table, table) for table in TABLES},

@@ -10,7 +10,7 @@ from claimdesk.matching.claims import document, merge_claims
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.matching.index import Hit, Index
 from claimdesk.matching.judging import VERIFIED, matches_of
-from claimdesk.matching.screen import shipped_screen
+from claimdesk.matching.screen import chatter_screen
 from claimdesk.matching.segments import indexed
 from claimdesk.matching.timing import day_numbers
 from claimdesk.matching.verifier import shared_verifier
@@ -40,9 +40,10 @@ def save_in_index(
 
 
 def _is_near_chatter(reading: Reading, key: str, row: int, hits: Sequence[Hit]) -> bool:
-    if not reading.is_chatter(row):
+    if not (hits and reading.is_chatter(row)):
         return False
-    return shipped_screen(key).might_pass(reading.texts[row], reading.vectors(key, [row])[0], hits)
+    (estimate,) = reading.vectors(key, [row])
+    return chatter_screen(key).passes(reading.texts[row], estimate, hits[0], hits)
 
 
 class ShippedMatcher:

@@ -20,8 +20,6 @@ from claimdesk.text.language import is_right_to_left
 
 # A hit of this score is read whatever the post is like.
 _SURE = 0.5
-# In log odds. An estimated vector makes a true match look worse than it is.
-_ALLOWANCE_FOR_CHATTER = 1.0
 
 
 def evidence(post: str, hit: Hit, hits: Sequence[Hit]) -> Floats:
@@ -51,25 +49,25 @@ class Screen:
     vector_weights: Floats
     threshold: Floats
 
-    def save(self, encoder: str) -> None:
+    def save(self, name: str) -> None:
         arrays = {f.name: getattr(self, f.name).astype(np.float32) for f in fields(self)}
-        save_arrays(f"screen-{encoder}", arrays)
-
-    def _margin(self, post: str, vector: Floats, hit: Hit, hits: Sequence[Hit]) -> float:
-        if hit.score >= _SURE:
-            return math.inf
-        found = evidence(post, hit, hits) @ self.evidence_weights + vector @ self.vector_weights
-        return float(found - self.threshold)
+        save_arrays(name, arrays)
 
     def passes(self, post: str, vector: Floats, hit: Hit, hits: Sequence[Hit]) -> bool:
-        """Whether the verifier should read this one of a post's `hits`."""
-        return self._margin(post, vector, hit, hits) >= 0
-
-    def might_pass(self, post: str, estimate: Floats, hits: Sequence[Hit]) -> bool:
-        """Whether chatter came near enough to a fact-check to be read through after all."""
-        return bool(hits) and self._margin(post, estimate, hits[0], hits) >= -_ALLOWANCE_FOR_CHATTER
+        """`hit` is one of the post's `hits`."""
+        if hit.score >= _SURE:
+            return True
+        found = evidence(post, hit, hits) @ self.evidence_weights + vector @ self.vector_weights
+        return bool(found >= self.threshold)
 
 
 @cache
 def shipped_screen(encoder: str) -> Screen:
+    """Whether the verifier should read a hit."""
     return Screen(**load_arrays(f"screen-{encoder}"))
+
+
+@cache
+def chatter_screen(encoder: str) -> Screen:
+    """Whether a skimmed post came near enough to a fact-check to be read through after all."""
+    return Screen(**load_arrays(f"chatter-screen-{encoder}"))

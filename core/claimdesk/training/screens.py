@@ -1,9 +1,11 @@
-"""Fitting each screen: true matches must pass it, and everyday posts' hits need not."""
+"""Fitting each encoder's two screens: true matches must pass, and everyday posts need not."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
@@ -11,23 +13,24 @@ from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
 from claimdesk.datasets.examples import Claim, Pair
 from claimdesk.datasets.graded import WRITTEN
-from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.encoders.reading import Reading, encoder_key
+from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
+from claimdesk.encoders.reading import Reading
+from claimdesk.encoders.skimming import OPENING, shipped_skimmer
 from claimdesk.evaluation.libraries import entries_of
+from claimdesk.matching.index import Hit
 from claimdesk.matching.judging import VERIFIED, worth_reading
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.matching.screen import Screen, evidence
 from claimdesk.progress import Progress, silent
-from claimdesk.text.language import detect_language
 from claimdesk.training.cards import terms_of, write_card
-from claimdesk.training.skim_data import EVERYDAY, skimming_posts
-from claimdesk.training.vectors import layer_vectors
+from claimdesk.training.skim_data import EVERYDAY, MATCHED, skimming_posts
 from claimdesk.training.verifier_data import labelled_pairs
 
-# Of the true matches, the share that may be held back. The verifier would reject some of them.
-_LOST = 0.007
+# Of the true matches, the share that each screen may hold back. The verifier would reject some.
+_HELD_FROM_VERIFYING, _LEFT_AS_CHATTER = 0.007, 0.004
 # Scaling a vector down penalises its weights more than the evidence's.
 _VECTOR_SCALE = 0.04
+_DATA = "graded artifacts/labels unlabelled checkthat2021-retrieval checkthat2022-retrieval-arabic"
 
 
 @dataclass(frozen=True)
@@ -36,76 +39,94 @@ class _Example:
     vector: Floats
     pair: Pair | None
     """None for an everyday post."""
+    screened: bool = True
+    """Whether the screen would meet it. It learns from the others too."""
 
 
-def _posts(key: str, encoder: Encoder, progress: Progress) -> tuple[list[str], Floats, int]:
-    """The labelled pairs' posts and then everyday ones, their vectors, and where those begin."""
-    paired = dict.fromkeys(pair.text for pair in labelled_pairs())
-    texts = [text for text in paired if encoder_key(detect_language(text)) == key]
-    others = skimming_posts(key)
-    rows = [row for row, post in enumerate(others) if post.topic == EVERYDAY][::2]
-    vectors = [
-        layer_vectors(encoder, texts, progress)[:, -1],
-        layer_vectors(encoder, [post.text for post in others], progress)[rows, -1],
-    ]
-    return [*texts, *(others[row].text for row in rows)], np.concatenate(vectors), len(texts)
+def _matcher(key: str, encoders: dict[str, Encoder]) -> ShippedMatcher:
+    written = (pair for pair in labelled_pairs() if pair.source == WRITTEN)
+    claims = dict.fromkeys(Claim(pair.fact_check, pair.claim, "") for pair in written)
+    entries = entries_of([*checkthat.claims_2021(), *checkthat.arabic_pool(), *claims])
+    return ShippedMatcher([e for e in entries if key != ENGLISH.key or e[1] == "en"], encoders)
 
 
-def _examples(key: str, progress: Progress) -> list[_Example]:
+def _examples(key: str, progress: Progress) -> tuple[list[_Example], list[_Example]]:
+    """For the screen before the verifier, and for that of chatter."""
     encoders = {name: Encoder(spec) for name, spec in SPECS.items()}
-    about, library = defaultdict(list), {*checkthat.claims_2021()}
+    posts, skimmer = skimming_posts(key, progress), shipped_skimmer(key)
+    rows = np.r_[
+        np.flatnonzero(posts.kinds == MATCHED), np.flatnonzero(posts.kinds == EVERYDAY)[::2]
+    ]
+    texts, layers = [posts.texts[row] for row in rows], posts.layers[rows]
+    vectors, estimates = layers[:, -1], skimmer.estimate(layers[:, :OPENING])[:, -1]
+    chatter = skimmer.promise(layers[:, :OPENING]) < skimmer.threshold
+    matcher, about = _matcher(key, encoders), defaultdict(list)
     for pair in labelled_pairs():
         if pair.relation != "related":
             about[pair.text].append(pair)
-        if pair.source == WRITTEN:
-            library.add(Claim(pair.fact_check, pair.claim, ""))
-    entries = entries_of(sorted({*library, *checkthat.arabic_pool()}, key=lambda c: c.id))
-    if key == "english":
-        entries = [entry for entry in entries if entry[1] == "en"]
-    texts, vectors, everyday = _posts(key, encoders[key], progress)
-    reading = Reading(texts, encoders, progress)
-    reading.known = {(key, row): vector.astype(np.float16) for row, vector in enumerate(vectors)}
-    examples = []
-    for row, hits in enumerate(ShippedMatcher(entries, encoders).search(reading, VERIFIED)):
+
+    def searched(given: Floats) -> list[list[Hit]]:
+        reading = Reading(texts, encoders, progress)
+        reading.known = {(key, row): vector.astype(np.float16) for row, vector in enumerate(given)}
+        return matcher.search(reading, VERIFIED)
+
+    def own(text: str, hit: Hit) -> Iterator[Pair]:
+        return (p for p in about[text] if p.fact_check in {c.id for c in hit.claim.checks})
+
+    read, skimmed = [], []
+    found = zip(texts, searched(vectors), searched(estimates), strict=True)
+    for row, (text, hits, rough) in enumerate(found):
+        everyday, true = posts.kinds[rows[row]] == EVERYDAY, None
         for hit in worth_reading(hits):
-            ids = {check.id for check in hit.claim.checks}
-            own = next((pair for pair in about[texts[row]] if pair.fact_check in ids), None)
-            if own or row >= everyday:
-                examples.append(_Example(evidence(texts[row], hit, hits), vectors[row], own))
-    return examples
+            pair = next(own(text, hit), None)
+            true = true or pair
+            if pair or everyday:
+                read.append(_Example(evidence(text, hit, hits), vectors[row], pair))
+        if rough and (true or (everyday and chatter[row])):
+            given = evidence(text, rough[0], rough)
+            skimmed.append(_Example(given, estimates[row], true, bool(chatter[row])))
+    return read, skimmed
 
 
-def train_screen(key: str, progress: Progress = silent) -> None:
-    examples = _examples(key, progress)
-    given, vectors = (np.array([getattr(e, n) for e in examples]) for n in ("evidence", "vector"))
-    centre, scale = vectors.mean(axis=0), _VECTOR_SCALE / vectors.std(axis=0)
-    features = np.c_[given, (vectors - centre) * scale]
+def _least(odds: Floats, screened: NDArray[np.bool_], lost: float) -> float:
+    """The threshold that holds back this share of these true matches."""
+    met = np.sort(odds[screened])
+    return float(met[min(int(lost * len(odds)), len(met) - 1)])
+
+
+def _fit(name: str, key: str, examples: list[_Example], lost: float) -> None:
+    given = np.array([example.evidence for example in examples])
+    vectors = np.array([example.vector for example in examples])
+    screened = np.array([example.screened for example in examples])
     matched = np.array([example.pair is not None for example in examples])
     written = np.array([bool(e.pair and e.pair.source == WRITTEN) for e in examples])
+    centre, scale = vectors.mean(axis=0), _VECTOR_SCALE / vectors.std(axis=0)
+    features = np.c_[given, (vectors - centre) * scale]
     regression = LogisticRegression(max_iter=2000)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     odds = cross_val_predict(regression, features, matched, cv=folds, method="decision_function")
-    least = min(np.quantile(odds[matched & kind], _LOST) for kind in (written, ~written))
+    least = min(_least(odds[own], screened[own], lost) for own in (written, matched & ~written))
     regression.fit(features, matched)
     of_evidence, of_vector = np.split(regression.coef_[0], [given.shape[1]])
     threshold = least - regression.intercept_[0] + centre @ (of_vector * scale)
-    Screen(of_evidence, of_vector * scale, np.array(threshold)).save(key)
+    Screen(of_evidence, of_vector * scale, np.array(threshold)).save(name)
+    held_back = screened & (odds < least)
     write_card(
-        f"screen-{key}",
+        name,
         {
             "encoder": f"{SPECS[key].model.name}, with matcher-{key}.npz",
-            "terms": terms_of(
-                "graded",
-                "artifacts/labels",
-                "unlabelled",
-                "checkthat2021-retrieval",
-                "checkthat2022-retrieval-arabic",
-            ),
+            "terms": terms_of(*_DATA.split()),
             "calibration": {
                 "true_matches": int(matched.sum()),
-                "of_those_held_back": float((odds[matched] < least).mean()),
-                "everyday_hits_held_back": float((odds[~matched] < least).mean()),
+                "of_those_held_back": float(held_back[matched].mean()),
+                "everyday_held_back": float(held_back[~matched].mean()),
             },
             "known_failures": ["It can hold back a post that only alludes to the checked claim."],
         },
     )
+
+
+def train_screens(key: str, progress: Progress = silent) -> None:
+    read, skimmed = _examples(key, progress)
+    _fit(f"screen-{key}", key, read, _HELD_FROM_VERIFYING)
+    _fit(f"chatter-screen-{key}", key, skimmed, _LEFT_AS_CHATTER)

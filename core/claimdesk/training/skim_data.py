@@ -1,17 +1,25 @@
-"""What the skimmers learn from: everyday posts, and posts that a desk must not miss."""
+"""What the skimmers and screens learn from: everyday posts, and posts that a desk must not miss."""
 
+from dataclasses import dataclass
 from random import Random
 
+import numpy as np
+from numpy.typing import NDArray
+
+from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat, graded, social
 from claimdesk.datasets.examples import Tweet
 from claimdesk.datasets.holdout import trainable
-from claimdesk.encoders.encoder import ENGLISH
+from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.encoders.reading import encoder_key
+from claimdesk.progress import Progress
 from claimdesk.text.cleaning import without_byline, words
 from claimdesk.text.language import detect_language
 from claimdesk.training.ranker_data import graded_examples
+from claimdesk.training.vectors import layer_vectors
+from claimdesk.training.verifier_data import labelled_pairs
 
-EVERYDAY, GRADED, WRITTEN, CHECKED = "everyday", "graded", "written", "checked"
+EVERYDAY, GRADED, WRITTEN, MATCHED = "everyday", "graded", "written", "matched"
 # A long post is rarely chatter, and costs the most to encode.
 _LONGEST = 300
 
@@ -34,13 +42,13 @@ def _checked(key: str) -> list[str]:
     return [without_byline(query.text) for query in queries]
 
 
-def skimming_posts(key: str) -> list[Tweet]:
-    """Each one's topic is its kind. The label is 1 for a post graded as wanted."""
+def _ranked(key: str) -> list[Tweet]:
+    """Each one's topic is its kind."""
     posts = [
-        Tweet("", post.text, WRITTEN if post.source == graded.WRITTEN else GRADED, int(post.wanted))
+        Tweet("", post.text, WRITTEN if post.source == graded.WRITTEN else GRADED, 0)
         for post in graded_examples()
     ]
-    posts += [Tweet("", text, CHECKED, 0) for text in _checked(key)]
+    posts += [Tweet("", text, MATCHED, 0) for text in _checked(key)]
     posts += [Tweet("", text, EVERYDAY, 0) for text in _everyday(key)]
     return [
         post
@@ -49,3 +57,29 @@ def skimming_posts(key: str) -> list[Tweet]:
         and words(post.text)
         and encoder_key(detect_language(post.text)) == key
     ]
+
+
+@dataclass(frozen=True)
+class Posts:
+    texts: list[str]
+    kinds: NDArray[np.str_]
+    layers: Floats
+
+
+def skimming_posts(key: str, progress: Progress) -> Posts:
+    """One encoder's posts. Those of the kind MATCHED have a fact-check."""
+    ranked = _ranked(key)
+    paired = dict.fromkeys(pair.text for pair in labelled_pairs())
+    texts = [text for text in paired if encoder_key(detect_language(text)) == key]
+    matched = {pair.text for pair in labelled_pairs() if pair.relation != "related"}
+    rows = [row for row, text in enumerate(texts) if text in matched]
+    encoder = Encoder(SPECS[key])
+    layers = [
+        layer_vectors(encoder, [post.text for post in ranked], progress),
+        layer_vectors(encoder, texts, progress)[rows],
+    ]
+    return Posts(
+        [*(post.text for post in ranked), *(texts[row] for row in rows)],
+        np.array([post.topic for post in ranked] + [MATCHED] * len(rows)),
+        np.concatenate(layers),
+    )

@@ -10,18 +10,18 @@ from sklearn.model_selection import KFold
 from sklearn.neural_network import MLPRegressor
 
 from claimdesk.arrays import Floats, logit
-from claimdesk.encoders.encoder import SPECS, Encoder
+from claimdesk.encoders.encoder import SPECS
 from claimdesk.encoders.skimming import OPENING, SKIMMED_LANGUAGES, Skimmer
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.network import LAYERS, OUTPUTS, WANTED
 from claimdesk.ranking.ranker import THRESHOLD, shipped_network
 from claimdesk.text.language import detect_language
 from claimdesk.training.cards import terms_of, write_card
-from claimdesk.training.skim_data import EVERYDAY, WRITTEN, skimming_posts
-from claimdesk.training.vectors import layer_vectors
+from claimdesk.training.skim_data import EVERYDAY, MATCHED, WRITTEN, skimming_posts
 
 # Of the flagged posts, the share that may be taken for chatter: half of what is allowed.
 _LOST = 0.005
+_OF_A_MATCHED_POST = 3.0
 _FORESEEN = [OUTPUTS.index(name) for name in ("wanted", "grade 1", "grade 2")]
 
 
@@ -54,17 +54,19 @@ def _fitted(layers: Floats, logits: Floats) -> Skimmer:
 
 
 def train_skimmer(key: str, progress: Progress = silent) -> None:
-    posts = skimming_posts(key)
-    layers = layer_vectors(Encoder(SPECS[key]), [post.text for post in posts], progress)
+    posts = skimming_posts(key, progress)
+    layers, kinds = posts.layers, posts.kinds
     logits = shipped_network(key).logits(layers).astype(np.float32)
-    kinds = np.array([post.topic for post in posts])
-    skimmable = np.array([detect_language(post.text) in SKIMMED_LANGUAGES for post in posts])
+    # A post that someone has checked is no chatter, whatever the ranker makes of it.
+    taught = np.where((kinds == MATCHED)[:, None], np.maximum(logits, _OF_A_MATCHED_POST), logits)
+    skimmable = np.array([detect_language(text) in SKIMMED_LANGUAGES for text in posts.texts])
     # The threshold is set on a quarter of the posts, which the network does not learn from.
-    learnt, held = next(KFold(4, shuffle=True, random_state=0).split(posts))
-    skimmer, held = _fitted(layers[learnt], logits[learnt]), held[skimmable[held]]
+    learnt, held = next(KFold(4, shuffle=True, random_state=0).split(layers))
+    skimmer, held = _fitted(layers[learnt], taught[learnt]), held[skimmable[held]]
     promise, flagged = skimmer.promise(layers[held, :OPENING]), logits[held, WANTED]
     flagged = flagged >= logit(THRESHOLD)
-    written, everyday = kinds[held] == WRITTEN, kinds[held] == EVERYDAY
+    written, everyday, matched = (kinds[held] == kind for kind in (WRITTEN, EVERYDAY, MATCHED))
+    flagged &= ~matched
     threshold = min(np.quantile(promise[flagged & kind], _LOST) for kind in (written, ~written))
     replace(skimmer, threshold=np.array(threshold)).save(key)
     write_card(
@@ -75,6 +77,7 @@ def train_skimmer(key: str, progress: Progress = silent) -> None:
             "calibration": {
                 "flagged_posts": int(flagged.sum()),
                 "of_those_skimmed": float((promise[flagged] < threshold).mean()),
+                "matched_posts_skimmed": float((promise[matched] < threshold).mean()),
                 "everyday_posts_skimmed": float((promise[everyday] < threshold).mean()),
             },
             "known_failures": [
