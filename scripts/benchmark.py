@@ -9,7 +9,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, desk, lab, tables, year
+from benchmarks import api, browser, desk, lab, tables, year
 from benchmarks.timing import machine
 
 from claimdesk.cli.terminal import say
@@ -25,6 +25,7 @@ SECTIONS = {
         browser.morning,
         desk.many_posts,
         desk.large_library,
+        api.api,
         year.year,
         lab.grid,
     )
@@ -49,7 +50,7 @@ def main() -> int:
         else:
             write_json(path, figures)
             print(name, json.dumps(figures[name], indent=1), flush=True)
-    if figures.keys() >= SECTIONS.keys() - {"many_posts", "large_library"}:
+    if figures.keys() >= SECTIONS.keys() - {"large_library"}:
         manual = tables.MANUAL.read_text(encoding="utf-8")
         tables.MANUAL.write_text(tables.filled(manual, figures), encoding="utf-8")
     return code

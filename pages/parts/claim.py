@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
 from claimdesk import Match
 from claimdesk.desk.shared import Decisions, Entry
-from claimdesk.plurals import plural
-from pages.parts import colours, work
+from pages.parts import work
 from pages.parts.acting import press
 from pages.parts.cards import show_claim_card, show_matches
 from pages.parts.document import show_source
@@ -55,19 +52,9 @@ def _members(opened: OpenBatch, entry: Entry, seen: int) -> None:
 
 
 def _over_time(opened: OpenBatch, entry: Entry, seen: int) -> None:
-    days = pd.DataFrame(sorted(entry.sightings.days.items()), columns=["Day", "Posts"])
-    posts = plural(days["Posts"].sum(), "post")
-    title = f"{posts} since {entry.sightings.first}, in all batches so far"
-    chart = (
-        alt.Chart(days, title=alt.Title(title, fontSize=13))
-        .mark_bar(color=colours.BLUE)
-        .encode(
-            alt.X("utcyearmonthdate(Day):T").title("Day").axis(format="%d %b", labelOverlap=True),
-            alt.Y("Posts:Q").axis(tickMinStep=1),
-            tooltip=["Posts:Q"],
-        )
-    )
-    st.altair_chart(chart, height=220)
+    from pages.parts.desk_charts import posts_by_day
+
+    st.altair_chart(posts_by_day(entry), height=220)
     watch_button(opened.workspace, entry.key, entry.standing)
 
 

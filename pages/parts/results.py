@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
-from claimdesk.results import STATUS_NAMES, Batch, Result
+from claimdesk.results import STATUS_NAMES, Result
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import RATINGS
-from pages.parts import address, colours, filters
+from pages.parts import address, filters
 from pages.parts.cards import show_matches, show_post
 from pages.parts.document import show_source
 from pages.parts.downloads import offer_downloads
@@ -18,34 +16,6 @@ from pages.parts.explaining import explain_button
 from pages.parts.filters import rating_name
 from pages.parts.listing import Row, RowList, Sign, row
 from pages.parts.session import OpenBatch
-
-
-def _histogram(batch: Batch) -> alt.Chart:
-    bins = Counter(
-        (min(19, int((r.score or 0) * 20)), STATUS_NAMES[r.status or "new"]) for r in batch
-    )
-    rows = [
-        {"score": (step + 0.5) / 20, "status": status, "posts": count}
-        for (step, status), count in bins.items()
-    ]
-    likely = sum(bool(result.check_worthy) for result in batch)
-    scale = alt.Scale(domain=list(STATUS_NAMES.values()), range=colours.PALETTE[:3])
-    title = alt.Title(
-        f"{likely:,} of {len(batch):,} posts look worth checking", fontSize=13, offset=4
-    )
-    chart: alt.Chart = (
-        alt.Chart(pd.DataFrame(rows), title=title)
-        .mark_bar()
-        .encode(
-            alt.X("score:Q", bin=alt.Bin(extent=[0, 1], step=0.05))
-            .title("Check-worthiness")
-            .axis(format="%", titlePadding=2),
-            alt.Y("posts:Q").title("Posts").axis(tickMinStep=1, tickCount=3),
-            alt.Color("status:N", scale=scale).title(None),
-            tooltip=["status:N", "posts:Q"],
-        )
-    )
-    return chart
 
 
 def _row(result: Result) -> Row:
@@ -97,7 +67,9 @@ def show_posts(opened: OpenBatch, notices: Callable[[], None]) -> None:
             if key:
                 st.session_state[f"{opened.key}_selected"] = by_row[key].rank
                 show_detail(opened, by_row[key])
-        st.altair_chart(_histogram(queue.batch), height=170)
+        from pages.parts.desk_charts import score_histogram
+
+        st.altair_chart(score_histogram(queue.batch), height=170)
 
 
 def show_detail(opened: OpenBatch, result: Result) -> None:

@@ -137,7 +137,7 @@ def morning(folder: Path) -> Figures:
     workspace = Workspace(snopes_desk(folder))
     # As after a first run, which leaves no collection to be added in the background.
     workspace.desk.library.add([], "datacommons2019")
-    file = texts.saved(texts.english_and_sentences()[:20_000], folder / "morning.csv")
+    file = texts.saved(texts.desk_mix("en", 20_000), folder / "morning.csv")
     figures: Figures = vars(command_cost("triage", file, folder, "--save"))
     batch = workspace.store.batches()[0].id
     return figures | dashboard_figures(workspace, batch)

@@ -1,5 +1,6 @@
 """The desk's commands, beside their peers and beside themselves on ten times the work."""
 
+import time
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -8,38 +9,47 @@ from statistics import fmean
 import pandas
 
 from benchmarks import texts
-from benchmarks.timing import Figures, Work, command_cost, seconds, snopes_desk
+from benchmarks.timing import Figures, command_cost, seconds, snopes_desk
 from claimdesk.datasets import checkthat
 from claimdesk.encoders.reading import Reading
-from claimdesk.lab import models
-from claimdesk.lab.worthiness import bert
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.records import FactCheck
 from claimdesk.store.library import keyed
 
+_WARMING = 100
+
+
+def _pace(command: str, posts: list[str], folder: Path) -> Figures:
+    """Start-up is what the command takes for the first few posts, which load every model."""
+    few, whole = (
+        command_cost(command, texts.saved(chosen, folder / "posts.csv"), folder).seconds
+        for chosen in (posts[:_WARMING], posts)
+    )
+    rate = (len(posts) - _WARMING) / (whole - few)
+    return {"posts": len(posts), "a_second": rate, "start_up_seconds": few - _WARMING / rate}
+
 
 def peers(folder: Path) -> Figures:
-    """A peer gets its best case, already loaded. Half its tweets run before ours, half after."""
+    """The peer encodes the same posts, half of them before our command and half after it."""
+    start = time.perf_counter()
     from sentence_transformers import SentenceTransformer
 
-    snopes_desk(folder)
-    english, arabic = texts.english(), texts.arabic()[:2000]
-    sets = {"english": english, "arabic": arabic, "mixed": english[:1000] + arabic[:1000]}
     minilm = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    rivals: dict[str, tuple[str, Work, list[str]]] = {
-        "triage": ("minilm", minilm.encode, english),
-        "rank": ("bert_large", partial(bert.pooled_layers, models.BERT.paper), english[:192]),
-    }
-    figures: Figures = {"tweets": {name: len(chosen) for name, chosen in sets.items()}}
-    for command, (rival, encode, some) in rivals.items():
-        encode(some[:2])
-        theirs, ours = seconds(partial(encode, some[::2])), {}
-        for name, chosen in sets.items():
-            file = texts.saved(chosen, folder / f"{name}.csv")
-            ours[name] = len(chosen) / command_cost(command, file, folder).seconds
-            if name == "english":
-                theirs += seconds(partial(encode, some[1::2]))
-        figures |= {command: ours, rival: len(some) / theirs}
+    minilm.encode(["A first post"])
+    figures: Figures = {"minilm_start_up_seconds": time.perf_counter() - start}
+    snopes_desk(folder)
+    english = texts.desk_mix("en", 3000)
+    for name, command, posts in (
+        ("mix", "triage", english),
+        ("mix, ranked", "rank", english),
+        ("claims", "triage", texts.english()[:1000]),
+    ):
+        theirs = seconds(partial(minilm.encode, posts[::2]))
+        figures[name] = _pace(command, posts, folder)
+        theirs += seconds(partial(minilm.encode, posts[1::2]))
+        figures[name]["minilm_a_second"] = len(posts) / theirs
+    # The peer reads no Arabic.
+    figures["arabic mix"] = _pace("triage", texts.desk_mix("ar", 2000), folder)
     return figures
 
 
@@ -57,10 +67,10 @@ def preview(folder: Path) -> Figures:
 
 def many_posts(folder: Path) -> Figures:
     snopes_desk(folder)
-    made = texts.synthetic(200_000, seed=2)
+    made = texts.desk_mix("en", 20_000)
     return {
         str(count): vars(command_cost("triage", texts.saved(made[:count], folder / "a"), folder))
-        for count in (20_000, 200_000)
+        for count in (2000, 20_000)
     }
 
 
@@ -84,7 +94,7 @@ def large_library(folder: Path) -> Figures:
         for whole in (False, True)
     )
     recalls = (len(a & b) / len(b) for a, b in zip(found, exact, strict=True))
-    figures: Figures = {"recall_at_5": fmean(recalls)}
+    figures: Figures = {"recall_at_5": fmean(recalls), "tweets": len(texts.english())}
     every = texts.saved(texts.english(), folder / "all.csv")
     one = texts.saved(texts.english()[:1], folder / "one.csv")
     for size in ("small", "large"):

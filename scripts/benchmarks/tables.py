@@ -11,14 +11,20 @@ MANUAL = locations.bundle() / "docs" / "speed.md"
 
 def _rates(figures: Figures) -> Iterable[str]:
     peers = figures["peers"]
-    yield "Posts per second | English | Arabic | Half and half | Peer, English | Ratio"
-    for command, key, peer in (
-        ("triage", "minilm", "all-MiniLM-L6-v2"),
-        ("rank", "bert_large", "bert-large-uncased"),
+    yield "Command | Posts | Posts a second | The peer's | Ratio | Start-up, seconds"
+    for name, command, posts in (
+        ("mix", "triage", "of a desk's mix"),
+        ("mix, ranked", "rank", "of a desk's mix"),
+        ("claims", "triage", "all rich in claims"),
+        ("arabic mix", "triage", "of a desk's mix, in Arabic"),
     ):
-        ours = " | ".join(f"{rate:.0f}" for rate in peers[command].values())
-        ratio = peers[command]["english"] / peers[key]
-        yield f"`claimdesk {command}` | {ours} | {peer}: {peers[key]:.1f} | {ratio:.2f}"
+        own = peers[name]
+        theirs = own.get("minilm_a_second")
+        beside = f"{theirs:.0f} | {own['a_second'] / theirs:.2f}" if theirs else "|"
+        yield (
+            f"`{command}` | {own['posts']:,} {posts} | {own['a_second']:.0f} | {beside} | "
+            f"{own['start_up_seconds']:.1f}"
+        )
 
 
 def _size(work: str, cost: Figures, note: str = "") -> str:
@@ -26,16 +32,15 @@ def _size(work: str, cost: Figures, note: str = "") -> str:
 
 
 def _sizes(figures: Figures) -> Iterable[str]:
-    """The two longest sections have rows only if they were run."""
+    """The large library, which takes longest, has rows only if it was run."""
     morning, preview = figures["morning"], figures["preview"]
     yield "Work | Seconds | Memory, MB | Note"
     yield _size("20,000 real texts, saved", morning, f"Largest group: {morning['largest_group']}")
-    if posts := figures.get("many_posts"):
-        more = posts["200000"]["seconds"] / posts["20000"]["seconds"]
-        yield _size("20,000 synthetic posts", posts["20000"])
-        yield _size("200,000 synthetic posts", posts["200000"], f"{more:.1f} times the time")
+    few, many = (figures["many_posts"][count] for count in ("2000", "20000"))
+    yield _size("2,000 posts of a desk's mix", few)
+    yield _size("20,000 of them", many, f"{many['seconds'] / few['seconds']:.1f} times the time")
     if library := figures.get("large_library"):
-        yield from _library_sizes(library, figures["peers"]["tweets"]["english"])
+        yield from _library_sizes(library, library["tweets"])
     yield (
         f"`preview` of 200,000 rows | {preview['seconds']:.2f} | | Start-up is "
         f"{preview['start_up_seconds']:.2f} s; `pandas.read_csv` takes "
@@ -61,6 +66,20 @@ def _answers(figures: Figures) -> Iterable[str]:
     yield "Action | Median, seconds | Slowest"
     for action, times in figures["morning"]["answers"].items():
         yield f"{action.capitalize()} | {times['median']:.2f} | {times['slowest']:.2f}"
+
+
+def _api(figures: Figures) -> Iterable[str]:
+    api = figures["api"]
+    crowd, page = api["at_once"], api["at_once"]["select a claim"]
+    yield "Request | Median, seconds | Slowest | Errors"
+    for name, own in (
+        ("One English post", api["english"]),
+        ("One Arabic post", api["arabic"]),
+        (f"One English post each from {crowd['clients']} clients at once", crowd),
+        ("Selecting a claim on the page, with no client", page["alone"]),
+        ("The same, beside those clients", page["meanwhile"]),
+    ):
+        yield f"{name} | {own['median']:.2f} | {own['slowest']:.2f} | {own.get('errors', '')}"
 
 
 def _year(figures: Figures) -> Iterable[str]:
@@ -91,7 +110,7 @@ def filled(manual: str, figures: Figures) -> str:
     """Each table follows a comment with its name."""
     machines = "; ".join(sorted({section["machine"] for section in figures.values()}))
     blocks = {"machine": f"Measured on {machines}."}
-    for table in (_rates, _sizes, _answers, _grid, _year):
+    for table in (_rates, _sizes, _answers, _api, _grid, _year):
         head, *rows = table(figures)
         lines = [head, " | ".join(["---"] * (head.count("|") + 1)), *rows]
         blocks[table.__name__.strip("_")] = "\n".join(f"| {line} |" for line in lines)

@@ -4,12 +4,15 @@ import csv
 import random
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain, zip_longest
 from pathlib import Path
 
-from claimdesk.datasets import checkthat
+from claimdesk.datasets import checkthat, social
 from claimdesk.text.language import detect_language
 
 _PIECE_WORDS = 6
+# TweetEval's six kinds of tweets, from the files that no model here learnt from.
+_EVERYDAY = "emoji-test emotion-test hate-test irony-test offensive-test sentiment-val"
 
 
 def _distinct(texts: Iterable[str], language: str) -> list[str]:
@@ -37,6 +40,34 @@ def arabic() -> list[str]:
 def english_and_sentences() -> list[str]:
     """The data sets hold too few English tweets for 20,000, so debate sentences follow them."""
     return english() + _distinct((sentence.text for sentence in checkthat.claimbuster()), "en")
+
+
+@cache
+def _everyday_english() -> list[str]:
+    """A tweet of each kind in turn, for as long as it lasts."""
+    kinds = (_distinct(social.tweeteval(name)[:12_000], "en") for name in _EVERYDAY.split())
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*kinds)))))
+
+
+@cache
+def _everyday_arabic() -> list[str]:
+    """Small talk and political talk in turn."""
+    kinds = (
+        _distinct(own[-4000:], "ar") for own in (social.arabic_chatter(), social.arsas("test"))
+    )
+    return list(chain.from_iterable(zip(*kinds, strict=False)))
+
+
+def desk_mix(language: str, count: int) -> list[str]:
+    """Four everyday tweets to each one from the CheckThat! sets, which are rich in claims."""
+    everyday, claims = (
+        (_everyday_english(), english_and_sentences())
+        if language == "en"
+        else (_everyday_arabic(), arabic())
+    )
+    mix = everyday[: count - count // 5] + claims[: count // 5]
+    random.Random(0).shuffle(mix)
+    return mix
 
 
 def unseen_english() -> list[str]:

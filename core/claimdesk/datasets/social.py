@@ -97,8 +97,9 @@ def bluesky() -> list[str]:
 
 
 @cache
-def arsas() -> list[str]:
-    return [line.rpartition("\t")[0] for line in _lines("unlabelled/arabic/ArSAS-train.txt.gz")]
+def arsas(split: Split = "train") -> list[str]:
+    lines = _lines(f"unlabelled/arabic/ArSAS-{split}.txt.gz")
+    return [line.rpartition("\t")[0] for line in lines]
 
 
 @cache

@@ -10,10 +10,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
 
-from claimdesk.matching.lexical import stems
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import for_encoder, without_byline, words
 from claimdesk.text.mentions import Kind, Mention, bare, mentions
+from claimdesk.text.stems import stems
 from claimdesk.text.stop_words import STOP_WORDS
 
 Aspect = Literal["number", "date", "name"]

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from claimdesk.matching.differences import replaced_words, swaps
-from claimdesk.matching.lexical import stems
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import URL, words
+from claimdesk.text.stems import stems
 from claimdesk.text.stop_words import STOP_WORDS
 
 Mark = Literal["agrees", "differs"]

@@ -2,35 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-import Stemmer
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
 from claimdesk.arrays import Floats, Ints
-from claimdesk.text.cleaning import grams, words
+from claimdesk.text.cleaning import grams
+from claimdesk.text.stems import stems
 
 Counts: TypeAlias = sparse.csr_matrix
 
 BUCKETS = 1 << 20
 K1, B = 1.2, 0.75
 _RARE = 0.01
-_MAX_CHARACTERS = 2000
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    # A stemmer must not be shared between threads. Each leaves the other's script alone.
-    return str(Stemmer.Stemmer("english" if word.isascii() else "arabic", 0).stemWord(word))
-
-
-def stems(text: str) -> list[str]:
-    return list(map(_stem, words(text[:_MAX_CHARACTERS])))
 
 
 def count_terms(texts: Sequence[str], terms: Callable[[str], list[str]]) -> Counts:

@@ -19,9 +19,10 @@ from claimdesk import locations
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.files.atomic import replacing
-from claimdesk.matching.lexical import BUCKETS, Counts, count_terms, stems
+from claimdesk.matching.lexical import BUCKETS, Counts, count_terms
 from claimdesk.progress import Progress, silent
 from claimdesk.text.cleaning import grams
+from claimdesk.text.stems import stems
 
 _TEXTS_PER_FILE = 512
 # Raise this when the terms or the files' layout change.
