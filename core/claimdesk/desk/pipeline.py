@@ -61,17 +61,8 @@ def _memberships(
     rows = [row for row, result in enumerate(results) if is_grouped(result.post)]
     flagged = [place for place, row in enumerate(rows) if results[row].check_worthy]
     if len(rows) < len(results):
-        reading = _narrowed(reading, rows)
+        reading = reading.narrowed(rows)
     return dict(zip(rows, grouping.assign(reading, flagged), strict=True)) if rows else {}
-
-
-def _narrowed(reading: Reading, rows: Sequence[int]) -> Reading:
-    """Those rows alone, with the vectors that grouping needs."""
-    narrow = Reading([reading.texts[row] for row in rows], {}, reading.progress)
-    for key, places in narrow.rows_by_encoder().items():
-        vectors = reading.vectors(key, [rows[place] for place in places])
-        narrow.known |= {(key, at): vector for at, vector in zip(places, vectors, strict=True)}
-    return narrow
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,15 @@ class Reading:
         self._layers: dict[tuple[str, int], Floats] = {}
         self._started: list[tuple[str, list[int], Callable[[], Encoded]]] = []
 
+    def narrowed(self, rows: Sequence[int]) -> "Reading":
+        """Those rows alone, with all that is encoded of them."""
+        self.wait()
+        narrow = Reading([self.texts[row] for row in rows], self._encoders, self.progress)
+        places, narrow.hasty = {row: place for place, row in enumerate(rows)}, self.hasty
+        for ours, theirs in ((self.known, narrow.known), (self._layers, narrow._layers)):
+            theirs |= {(key, places[row]): v for (key, row), v in ours.items() if row in places}
+        return narrow
+
     def rows_by_encoder(self) -> dict[str, list[int]]:
         rows: dict[str, list[int]] = {}
         for row, language in enumerate(self.languages):

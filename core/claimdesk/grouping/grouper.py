@@ -26,6 +26,8 @@ SPEAKERS = 5
 ALIKE = 0.22
 """The likeness from which two posts are worth the verifier's time."""
 
+# The estimated vectors of chatter lie closer together than true ones.
+_ALIKE_FOR_CHATTER = 0.6
 _NEIGHBOURS, _VERIFIED = 8, 2
 # Where many other groups' posts are close to a post, closeness is cheap and more is needed.
 _SMALLEST_CROWD, CROWD = 5, 30
@@ -40,6 +42,7 @@ class _Speaker:
     text: str
     comparison: Comparison = field(repr=False)
     part: str | None = None
+    is_chatter: bool = False
 
     @cached_property
     def stems(self) -> set[str]:
@@ -75,7 +78,7 @@ class _Space:
         near = [(float(cosines[at]), self._speakers[rows[at]]) for at in order]
         others = [cosine for cosine, speaker in near if speaker.group != near[0][1].group]
         crowd = float(np.median(others)) if len(others) >= _SMALLEST_CROWD else 0
-        needed = max(ALIKE, crowd + _ABOVE_THE_CROWD)
+        needed = max(_ALIKE_FOR_CHATTER if post.is_chatter else ALIKE, crowd + _ABOVE_THE_CROWD)
         close = [(cosine, s) for cosine, s in near[:_NEIGHBOURS] if cosine > 0.8 * needed]
         alike = [
             (likeness(cosine, post.stems, speaker.stems), speaker) for cosine, speaker in close
@@ -155,7 +158,8 @@ class Grouper:
             for row, vector, near in zip(rows, own, nearby, strict=True):
                 if wordings[row] in self.by_wording:
                     continue
-                post = _Speaker(wordings[row], reading.texts[row], self._comparison)
+                text, chatter = reading.texts[row], reading.is_chatter(row)
+                post = _Speaker(wordings[row], text, self._comparison, is_chatter=chatter)
                 group, link = space.place(post, vector, near, since)
                 self.by_wording[wordings[row]] = group
                 if group == post.group:

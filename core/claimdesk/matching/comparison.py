@@ -23,6 +23,12 @@ def _weights(encoder: str) -> Floats:
     return weights
 
 
+def relation_by(weights: Floats, signals: Floats) -> Relation:
+    """The last row of `weights` says whether two posts are about one claim, and the others how."""
+    *ways, about = weights @ signals
+    return RELATIONS[np.argmax(ways)] if about > 0 else "related"
+
+
 class ShippedComparison:
     def __init__(self, encoders: Mapping[str, Encoder]) -> None:
         self._verifier = shared_verifier(encoders[ENGLISH.key].threads)
@@ -45,4 +51,4 @@ class ShippedComparison:
 
     def relate(self, encoder: str, post: str, other: str, likeness: float) -> Relation:
         signals = self.signals(encoder, post, other, likeness)
-        return RELATIONS[(_weights(encoder) @ signals).argmax()]
+        return relation_by(_weights(encoder), signals)
