@@ -84,7 +84,7 @@ with st.container():
         st.success(literal(news))
         link_back_to_posts()
 holdings, adding, removing, history = st.tabs(
-    ["Fact-checks", "Add", "Sources", "History"], default="Fact-checks" if sources else "Add"
+    ["Fact-checks", "Add", "Collections", "History"], default="Fact-checks" if sources else "Add"
 )
 with holdings, refusals():
     if sources:
@@ -96,8 +96,8 @@ with adding, refusals():
 with removing, refusals():
     list_sources()
     st.caption(
-        "Each file or collection that you add is one source. A fact-check stays as long as any "
-        "source holds it."
+        "Each file or collection that you added is listed here. A fact-check stays as long as "
+        "any of them holds it."
     )
 with history, refusals():
     list_corrections()

@@ -89,7 +89,7 @@ class CompiledModel:
     def compiled(self, depth: int | None = None, int8: bool = True) -> Compiled:
         folder = locations.cache() / "encoders" / self.fingerprint
         depth = depth or self.spec.depth
-        staged = int8 and depth == self.spec.depth and self.spec in SPECS.values()
+        staged = int8 and depth == self.spec.depth and self.spec == ENGLISH
         return Compiled(folder, depth, int8, staged)
 
     def prepare(self, depth: int | None = None, progress: Progress = silent) -> None:
@@ -109,7 +109,7 @@ class CompiledModel:
     def load(
         self, depth: int | None = None, progress: Progress = silent, skim: bool = False
     ) -> Runtime:
-        """Only a shipped encoder can `skim`, at its full depth. A GPU has no need to."""
+        """Only the English encoder can `skim`, at its full depth. A GPU has no need to."""
         depth = depth or self.spec.depth
         way = depth, skim and self.compiled(depth).staged and not wants_gpu()
         with self._loading:
@@ -121,7 +121,7 @@ class CompiledModel:
         files, session = self._intact(self.compiled(depth), progress), None
         if skim:
             opening, rest = map(cpu_session, files.stages)
-            session = SkimmingSession(opening, rest, shipped_skimmer(self.spec.key))
+            session = SkimmingSession(opening, rest, shipped_skimmer())
         elif wants_gpu():
             session = gpu_session(self._intact(self.compiled(depth, int8=False), progress).graph)
         session = session or cpu_session(files.graph)

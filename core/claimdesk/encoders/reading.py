@@ -7,7 +7,7 @@ import numpy as np
 
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL, Encoded, Encoder
-from claimdesk.encoders.skimming import SKIMMED_LANGUAGES, was_skimmed
+from claimdesk.encoders.skimming import SKIMMED_LANGUAGE, was_skimmed
 from claimdesk.progress import Progress, silent
 from claimdesk.text.language import UNDETERMINED, detect_language
 
@@ -55,11 +55,11 @@ class Reading:
         return rows
 
     def is_hasty(self, row: int) -> bool:
-        return self.hasty and self.languages[row] in SKIMMED_LANGUAGES
+        return self.hasty and self.languages[row] == SKIMMED_LANGUAGE
 
     def is_chatter(self, row: int) -> bool:
         """Whether the post was only skimmed, so that its vector is an estimate."""
-        at = encoder_key(self.languages[row]), row
+        at = ENGLISH.key, row
         return at not in self.known and at in self._layers and was_skimmed(self._layers[at])
 
     def vectors(self, key: str, rows: Sequence[int]) -> Floats:
@@ -96,9 +96,7 @@ class Reading:
 
     def _start(self, key: str, rows: list[int], depth: int) -> None:
         encoder = self._encoders[key]
-        own = {
-            row for row in rows if self.is_hasty(row) and encoder_key(self.languages[row]) == key
-        }
+        own = {row for row in rows if key == ENGLISH.key and self.is_hasty(row)}
         for skim in (True, False):
             if chosen := [row for row in rows if (row in own) == skim]:
                 encoder.load(depth, self.progress, skim)

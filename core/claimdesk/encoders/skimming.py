@@ -1,6 +1,6 @@
 """Stopping early on plain chatter, such as greetings and small talk.
 
-After an encoder's first two layers, a small network says whether a post could be wanted. If not,
+After the English encoder's first two layers, a small network says whether a post could be wanted. If not,
 the layers that ranking and matching read are estimated from those two, at a sixth of the cost.
 """
 
@@ -15,8 +15,8 @@ from claimdesk.models import load_arrays, save_arrays
 
 OPENING = 2
 """How many layers every post goes through."""
-SKIMMED_LANGUAGES = ("en", "ar")
-"""Those whose chatter it has learnt. Other posts are always read through."""
+SKIMMED_LANGUAGE = "en"
+"""Other posts are always read through. In Arabic, the shortcuts lose over 1% of true matches."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Skimmer:
     estimate_weights: Floats
     estimate_bias: Floats
 
-    def save(self, encoder: str) -> None:
+    def save(self) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         small = {"estimate_weights": self.estimate_weights.astype(np.float16)}
-        save_arrays(f"skimmer-{encoder}", arrays | small)
+        save_arrays("skimmer", arrays | small)
 
     def promise(self, opening: Floats) -> Floats:
         """Higher for a post that the ranker is likelier to want."""
@@ -49,8 +49,8 @@ class Skimmer:
 
 
 @cache
-def shipped_skimmer(encoder: str) -> Skimmer:
-    return Skimmer(**load_arrays(f"skimmer-{encoder}"))
+def shipped_skimmer() -> Skimmer:
+    return Skimmer(**load_arrays("skimmer"))
 
 
 @dataclass(frozen=True)

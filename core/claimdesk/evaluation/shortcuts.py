@@ -1,4 +1,4 @@
-"""What skimming and screening lose, beside reading every post through."""
+"""What skimming and screening lose, of English posts, beside reading each through."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -36,7 +36,8 @@ def lost_posts(desk: Desk, progress: Progress) -> Iterator[Figure]:
     """Of the wanted test posts that are flagged with no shortcut, those that no longer are."""
     graded = [post for post in graded_posts("test") if post.wanted]
     written = [post for post in written_posts("evaluation/plain-posts.csv") if post.wanted]
-    texts = [post.text for post in (*graded, *written)] + social.x_claim("test")
+    texts = [post.text for post in (*graded, *written) if post.language == "en"]
+    texts += social.x_claim("test")
     results = _both_ways(desk, desk.pipeline(top=None), texts, progress)
     yield figures.share("lost", [not b.check_worthy for a, b in results if a.check_worthy])
 
@@ -70,11 +71,10 @@ def lost_matches(desk: Desk, progress: Progress) -> Iterator[Figure]:
         for pairs in (invented, real)
     )
     english = [query for query in judged if not is_right_to_left(query.text)]
-    arabic = [query for query in judged if is_right_to_left(query.text)]
+    reworded = [query for query in reworded if not is_right_to_left(query.text)]
     trials = {
         "English 2020": (queries_of(2020, False), checkthat.claims_2020()),
         "English 2021": (queries_of(2021, False) + english, checkthat.claims_2021()),
-        "Arabic": (checkthat.arabic_queries("test") + arabic, checkthat.arabic_pool()),
         "invented": (reworded, list({Claim(p.fact_check, p.claim, ""): 0 for p in invented})),
     }
     lost = {name: losses(desk, *trial, progress) for name, trial in trials.items()}

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from claimdesk.arrays import Floats, logit, sigmoid
+from claimdesk.encoders.encoder import ENGLISH
 from claimdesk.encoders.pairs import verifier_key
-from claimdesk.encoders.reading import Reading, encoder_key
+from claimdesk.encoders.reading import Reading
 from claimdesk.matching.differences import contrast, swaps, verdict_conflict
 from claimdesk.matching.events import is_new_event
 from claimdesk.matching.index import Hit
@@ -48,8 +49,7 @@ def _to_verify(reading: Reading, row: int, hits: Sequence[Hit]) -> list[Hit]:
     close = [] if reading.is_chatter(row) else worth_reading(hits)
     if not (close and reading.is_hasty(row)):
         return close
-    key = encoder_key(reading.languages[row])
-    screen, (vector,) = shipped_screen(key), reading.vectors(key, [row])
+    screen, (vector,) = shipped_screen(), reading.vectors(ENGLISH.key, [row])
     while close and not screen.passes(reading.texts[row], vector, close[-1], hits):
         close.pop()
     return close

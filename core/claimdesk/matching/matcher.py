@@ -43,7 +43,7 @@ def _is_near_chatter(reading: Reading, key: str, row: int, hits: Sequence[Hit]) 
     if not (hits and reading.is_chatter(row)):
         return False
     (estimate,) = reading.vectors(key, [row])
-    return chatter_screen(key).passes(reading.texts[row], estimate, hits[0], hits)
+    return chatter_screen().passes(reading.texts[row], estimate, hits[0], hits)
 
 
 class ShippedMatcher:

@@ -1,6 +1,6 @@
 """Sparing the verifier the hits that are plainly beside the point.
 
-Most everyday posts have some fact-check that the search finds a little close. A logistic
+Most everyday English posts have some fact-check that the search finds a little close. A logistic
 regression on the search's evidence and on the post's own vector tells which are worth reading.
 """
 
@@ -62,12 +62,12 @@ class Screen:
 
 
 @cache
-def shipped_screen(encoder: str) -> Screen:
+def shipped_screen() -> Screen:
     """Whether the verifier should read a hit."""
-    return Screen(**load_arrays(f"screen-{encoder}"))
+    return Screen(**load_arrays("screen"))
 
 
 @cache
-def chatter_screen(encoder: str) -> Screen:
+def chatter_screen() -> Screen:
     """Whether a skimmed post came near enough to a fact-check to be read through after all."""
-    return Screen(**load_arrays(f"chatter-screen-{encoder}"))
+    return Screen(**load_arrays("chatter-screen"))

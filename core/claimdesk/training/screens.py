@@ -1,4 +1,4 @@
-"""Fitting each encoder's two screens: true matches must pass, and everyday posts need not."""
+"""Fitting the two screens: true matches must pass, and everyday posts need not."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ from claimdesk.training.verifier_data import labelled_pairs
 _HELD_FROM_VERIFYING, _LEFT_AS_CHATTER = 0.007, 0.004
 # Scaling a vector down penalises its weights more than the evidence's.
 _VECTOR_SCALE = 0.04
-_DATA = "graded artifacts/labels unlabelled checkthat2021-retrieval checkthat2022-retrieval-arabic"
+_DATA = "graded artifacts/labels unlabelled checkthat2021-retrieval"
 
 
 @dataclass(frozen=True)
@@ -43,31 +43,33 @@ class _Example:
     """Whether the screen would meet it. It learns from the others too."""
 
 
-def _matcher(key: str, encoders: dict[str, Encoder]) -> ShippedMatcher:
+def _matcher(encoders: dict[str, Encoder]) -> ShippedMatcher:
     written = (pair for pair in labelled_pairs() if pair.source == WRITTEN)
     claims = dict.fromkeys(Claim(pair.fact_check, pair.claim, "") for pair in written)
-    entries = entries_of([*checkthat.claims_2021(), *checkthat.arabic_pool(), *claims])
-    return ShippedMatcher([e for e in entries if key != ENGLISH.key or e[1] == "en"], encoders)
+    entries = entries_of([*checkthat.claims_2021(), *claims])
+    return ShippedMatcher([e for e in entries if e[1] == "en"], encoders)
 
 
-def _examples(key: str, progress: Progress) -> tuple[list[_Example], list[_Example]]:
+def _examples(progress: Progress) -> tuple[list[_Example], list[_Example]]:
     """For the screen before the verifier, and for that of chatter."""
     encoders = {name: Encoder(spec) for name, spec in SPECS.items()}
-    posts, skimmer = skimming_posts(key, progress), shipped_skimmer(key)
+    posts, skimmer = skimming_posts(progress), shipped_skimmer()
     rows = np.r_[
         np.flatnonzero(posts.kinds == MATCHED), np.flatnonzero(posts.kinds == EVERYDAY)[::2]
     ]
     texts, layers = [posts.texts[row] for row in rows], posts.layers[rows]
     vectors, estimates = layers[:, -1], skimmer.estimate(layers[:, :OPENING])[:, -1]
     chatter = skimmer.promise(layers[:, :OPENING]) < skimmer.threshold
-    matcher, about = _matcher(key, encoders), defaultdict(list)
+    matcher, about = _matcher(encoders), defaultdict(list)
     for pair in labelled_pairs():
         if pair.relation != "related":
             about[pair.text].append(pair)
 
     def searched(given: Floats) -> list[list[Hit]]:
         reading = Reading(texts, encoders, progress)
-        reading.known = {(key, row): vector.astype(np.float16) for row, vector in enumerate(given)}
+        reading.known = {
+            (ENGLISH.key, row): vector.astype(np.float16) for row, vector in enumerate(given)
+        }
         return matcher.search(reading, VERIFIED)
 
     def own(text: str, hit: Hit) -> Iterator[Pair]:
@@ -94,7 +96,7 @@ def _least(odds: Floats, screened: NDArray[np.bool_], lost: float) -> float:
     return float(met[min(int(lost * len(odds)), len(met) - 1)])
 
 
-def _fit(name: str, key: str, examples: list[_Example], lost: float) -> None:
+def _fit(name: str, examples: list[_Example], lost: float) -> None:
     given = np.array([example.evidence for example in examples])
     vectors = np.array([example.vector for example in examples])
     screened = np.array([example.screened for example in examples])
@@ -114,7 +116,7 @@ def _fit(name: str, key: str, examples: list[_Example], lost: float) -> None:
     write_card(
         name,
         {
-            "encoder": f"{SPECS[key].model.name}, with matcher-{key}.npz",
+            "encoder": f"{ENGLISH.model.name}, with matcher-english.npz",
             "terms": terms_of(*_DATA.split()),
             "calibration": {
                 "true_matches": int(matched.sum()),
@@ -126,7 +128,7 @@ def _fit(name: str, key: str, examples: list[_Example], lost: float) -> None:
     )
 
 
-def train_screens(key: str, progress: Progress = silent) -> None:
-    read, skimmed = _examples(key, progress)
-    _fit(f"screen-{key}", key, read, _HELD_FROM_VERIFYING)
-    _fit(f"chatter-screen-{key}", key, skimmed, _LEFT_AS_CHATTER)
+def train_screens(progress: Progress = silent) -> None:
+    read, skimmed = _examples(progress)
+    _fit("screen", read, _HELD_FROM_VERIFYING)
+    _fit("chatter-screen", skimmed, _LEFT_AS_CHATTER)

@@ -1,4 +1,4 @@
-"""Teaching each encoder's skimmer to foresee the ranker, from the first two layers alone."""
+"""Teaching the skimmer to foresee the ranker, from the first two layers alone."""
 
 import warnings
 from dataclasses import replace
@@ -10,12 +10,11 @@ from sklearn.model_selection import KFold
 from sklearn.neural_network import MLPRegressor
 
 from claimdesk.arrays import Floats, logit
-from claimdesk.encoders.encoder import SPECS
-from claimdesk.encoders.skimming import OPENING, SKIMMED_LANGUAGES, Skimmer
+from claimdesk.encoders.encoder import ENGLISH
+from claimdesk.encoders.skimming import OPENING, Skimmer
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.network import LAYERS, OUTPUTS, WANTED
 from claimdesk.ranking.ranker import THRESHOLD, shipped_network
-from claimdesk.text.language import detect_language
 from claimdesk.training.cards import terms_of, write_card
 from claimdesk.training.skim_data import EVERYDAY, MATCHED, WRITTEN, skimming_posts
 
@@ -53,26 +52,25 @@ def _fitted(layers: Floats, logits: Floats) -> Skimmer:
     )
 
 
-def train_skimmer(key: str, progress: Progress = silent) -> None:
-    posts = skimming_posts(key, progress)
+def train_skimmer(progress: Progress = silent) -> None:
+    posts = skimming_posts(progress)
     layers, kinds = posts.layers, posts.kinds
-    logits = shipped_network(key).logits(layers).astype(np.float32)
+    logits = shipped_network(ENGLISH.key).logits(layers).astype(np.float32)
     # A post that someone has checked is no chatter, whatever the ranker makes of it.
     taught = np.where((kinds == MATCHED)[:, None], np.maximum(logits, _OF_A_MATCHED_POST), logits)
-    skimmable = np.array([detect_language(text) in SKIMMED_LANGUAGES for text in posts.texts])
     # The threshold is set on a quarter of the posts, which the network does not learn from.
     learnt, held = next(KFold(4, shuffle=True, random_state=0).split(layers))
-    skimmer, held = _fitted(layers[learnt], taught[learnt]), held[skimmable[held]]
-    promise, flagged = skimmer.promise(layers[held, :OPENING]), logits[held, WANTED]
-    flagged = flagged >= logit(THRESHOLD)
+    skimmer = _fitted(layers[learnt], taught[learnt])
+    promise = skimmer.promise(layers[held, :OPENING])
+    flagged = logits[held, WANTED] >= logit(THRESHOLD)
     written, everyday, matched = (kinds[held] == kind for kind in (WRITTEN, EVERYDAY, MATCHED))
     flagged &= ~matched
     threshold = min(np.quantile(promise[flagged & kind], _LOST) for kind in (written, ~written))
-    replace(skimmer, threshold=np.array(threshold)).save(key)
+    replace(skimmer, threshold=np.array(threshold)).save()
     write_card(
-        f"skimmer-{key}",
+        "skimmer",
         {
-            "encoder": f"{SPECS[key].model.name}; it learns from ranker-{key}.npz",
+            "encoder": f"{ENGLISH.model.name}; it learns from ranker-english.npz",
             "terms": terms_of("graded", "artifacts/labels", "unlabelled", "kazemi2022"),
             "calibration": {
                 "flagged_posts": int(flagged.sum()),
