@@ -75,9 +75,10 @@ def list_corrections() -> None:
 
 
 sources = desk.library.sources()
-st.title("Library", anchor=False)
-size = plural(len(desk.library), "fact-check")
-st.caption(literal(f"Posts are matched against {size}. {shared_sources().library_age()}"))
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.title("Library", anchor=False, width="content")
+    size = plural(len(desk.library), "fact-check")
+    st.caption(literal(f"Posts are matched against {size}. {shared_sources().library_age()}"))
 with st.container():
     show_imports()
     if news := st.session_state.pop("library_news", None):

@@ -1,7 +1,8 @@
 """Stopping early on plain chatter, such as greetings and small talk.
 
-After the English encoder's first two layers, a small network says whether a post could be wanted. If not,
-the layers that ranking and matching read are estimated from those two, at a sixth of the cost.
+After the English encoder's first two layers, a small network says whether a post could be wanted.
+If not, the layers that ranking and matching read are estimated from those two, which is six times
+quicker.
 """
 
 from dataclasses import dataclass, fields

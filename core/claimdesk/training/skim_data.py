@@ -1,4 +1,4 @@
-"""What the skimmer and the screens learn from: everyday English posts, and posts that a desk must not miss."""
+"""What the skimmer and the screens learn from: everyday posts, and those not to be missed."""
 
 from dataclasses import dataclass
 from random import Random
