@@ -61,9 +61,9 @@ def _examples(progress: Progress) -> tuple[list[_Example], list[_Example]]:
     vectors, estimates = layers[:, -1], skimmer.estimate(layers[:, :OPENING])[:, -1]
     chatter = skimmer.promise(layers[:, :OPENING]) < skimmer.threshold
     matcher, about = _matcher(encoders), defaultdict(list)
-    for pair in labelled_pairs():
-        if pair.relation != "related":
-            about[pair.text].append(pair)
+    for labelled in labelled_pairs():
+        if labelled.relation != "related":
+            about[labelled.text].append(labelled)
 
     def searched(given: Floats) -> list[list[Hit]]:
         reading = Reading(texts, encoders, progress)
