@@ -77,7 +77,11 @@ class Builder:
         )
 
     def layer(self, tokens: str, number: int) -> str:
-        name, attended = f"encoder.layer.{number}", self.attend(tokens, number)
+        return self.after_attention(self.attend(tokens, number), tokens, number)
+
+    def after_attention(self, attended: str, tokens: str, number: int) -> str:
+        """The rest of a layer, which takes each token by itself."""
+        name = f"encoder.layer.{number}"
         tokens = self.project_and_add(attended, tokens, f"{name}.attention.output")
         wide = self.multiply(tokens, self.weights[f"{name}.intermediate.dense.weight"])
         bias = self.constant(self.weights[f"{name}.intermediate.dense.bias"])

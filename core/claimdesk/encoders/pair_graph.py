@@ -95,9 +95,14 @@ def build_pair_graph(
     """Word vectors (pairs, tokens, width) in; the three inferences and the pooled vector out."""
     builder = _PairBuilder(weights, config, int8)
     tokens = builder.normalise("words", "embeddings.LayerNorm")
-    for number in range(depth):
+    for number in range(depth - 1):
         tokens = builder.layer(tokens, number)
-    first = builder.node("Gather", tokens, builder.constant(0), axis=1)
+    # Only the first token is classified, so the last layer is finished for it alone.
+    attended, before = (
+        builder.node("Gather", each, builder.constant(0), axis=1)
+        for each in (builder.attend(tokens, depth - 1), tokens)
+    )
+    first = builder.after_attention(attended, before, depth - 1)
     pooled = builder.node("Gelu", builder.dense(first, "pooler.dense"), domain="com.microsoft")
     inferences = builder.dense(pooled, "classifier", inference_rows(config))
     joined = builder.node("Concat", inferences, pooled, axis=1)

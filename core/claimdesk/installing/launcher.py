@@ -167,7 +167,5 @@ def main(checkout: Path, arguments: Sequence[str]) -> int:
 def _set_defaults(checkout: Path) -> None:
     # Windows would otherwise write Arabic to a pipe in the local code page, or fail to.
     os.environ.setdefault("PYTHONUTF8", "1")
-    # Containers often set this, and every start would then compile Claimdesk's code again.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if (datasets := checkout.parent / "shared" / "datasets").is_dir():
         os.environ.setdefault("CLAIMDESK_DATASETS", str(datasets))

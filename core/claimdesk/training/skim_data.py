@@ -32,7 +32,7 @@ def _is_english(text: str) -> bool:
     return encoder_key(detect_language(text)) == ENGLISH.key
 
 
-def _ranked() -> list[Tweet]:
+def ranked_posts() -> list[Tweet]:
     """Each one's topic is its kind."""
     posts = [
         Tweet("", post.text, WRITTEN if post.source == graded.WRITTEN else GRADED, 0)
@@ -55,7 +55,7 @@ class Posts:
 
 def skimming_posts(progress: Progress) -> Posts:
     """Those of the kind MATCHED have a fact-check."""
-    ranked = _ranked()
+    ranked = ranked_posts()
     paired = dict.fromkeys(pair.text for pair in labelled_pairs())
     texts = [text for text in paired if _is_english(text)]
     matched = {pair.text for pair in labelled_pairs() if pair.relation != "related"}
