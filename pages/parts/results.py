@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from claimdesk.results import STATUS_NAMES, Result
+from claimdesk.results import STATUS_NAMES, Batch, Result
 from claimdesk.text.language import language_name
 from claimdesk.text.verdicts import RATINGS
 from pages.parts import address, filters
