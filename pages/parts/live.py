@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -21,13 +21,26 @@ def repeat(look: Callable[[], None]) -> None:
 
 def follow(workspace: Workspace) -> None:
     """Draw the page again when the desk changes. Call it before the page reads the desk."""
-    repeat(partial(_compare, workspace, workspace.pulse(), address.current()))
+    repeat(_Drawn(workspace, workspace.pulse(), address.current()).compare)
 
 
-def _compare(workspace: Workspace, pulse: object, drawn: address.Address) -> None:
-    # A click that crossed a change of address on its way was answered for the old one.
-    if workspace.pulse() != pulse or address.current() != drawn:
-        st.rerun()
+@dataclass
+class _Drawn:
+    workspace: Workspace
+    pulse: object
+    shown: address.Address
+    was_elsewhere: bool = False
+
+    def compare(self) -> None:
+        # A click that crossed a change of address on its way was answered for the old one. A
+        # look can cross it too, and bring back the page just left, so it must be seen twice.
+        is_elsewhere = address.current() != self.shown
+        if is_elsewhere and not self.was_elsewhere:
+            self.was_elsewhere = True
+        elif is_elsewhere or self.workspace.pulse() != self.pulse:
+            st.rerun()
+        else:
+            self.was_elsewhere = False
 
 
 @st.fragment(run_every=_SECONDS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from claimdesk.datasets import checkthat, social
 from claimdesk.datasets.examples import Claim, Query
-from claimdesk.datasets.graded import graded_posts, written_posts
+from claimdesk.datasets.graded import as_graded, graded_posts, written_posts
 from claimdesk.datasets.pairs import graded_pairs, part_of, written_pairs
 from claimdesk.desk.desk import Desk
 from claimdesk.desk.pipeline import Pipeline
@@ -72,8 +72,10 @@ def lost_matches(desk: Desk, progress: Progress) -> Iterator[Figure]:
     )
     english = [query for query in judged if not is_right_to_left(query.text)]
     reworded = [query for query in reworded if not is_right_to_left(query.text)]
+    bare = [replace(query, text=as_graded(query.text)) for query in queries_of(2020, False)]
     trials = {
         "English 2020": (queries_of(2020, False), checkthat.claims_2020()),
+        "English 2020, no handles": (bare, checkthat.claims_2020()),
         "English 2021": (queries_of(2021, False) + english, checkthat.claims_2021()),
         "invented": (reworded, list({Claim(p.fact_check, p.claim, ""): 0 for p in invented})),
     }
