@@ -35,10 +35,10 @@ def _sizes(figures: Figures) -> Iterable[str]:
     """The large library, which takes longest, has rows only if it was run."""
     morning, preview = figures["morning"], figures["preview"]
     yield "Work | Seconds | Memory, MB | Note"
-    yield _size("20,000 real texts, saved", morning, f"Largest group: {morning['largest_group']}")
     few, many = (figures["many_posts"][count] for count in ("2000", "20000"))
     yield _size("2,000 posts of a desk's mix", few)
     yield _size("20,000 of them", many, f"{many['seconds'] / few['seconds']:.1f} times the time")
+    yield _size("20,000 of them, saved", morning, f"Largest group: {morning['largest_group']}")
     if library := figures.get("large_library"):
         yield from _library_sizes(library, library["tweets"])
     yield (
