@@ -64,7 +64,8 @@ def test_a_post_cannot_control_the_terminal():
     assert done.stdout.splitlines()[1].endswith(b"red  [31m alert  now")
 
 
-def test_the_table_puts_no_verdict_on_a_new_post(desk):
+def test_the_table_puts_no_verdict_on_a_new_post(desk, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "160")
     claim = "Boiled onion peel cures diabetes in ten days"
     desk.add([FactCheck(claim, verdict="Hoax")], "a sheet")
     posts = f"Lovely fog over the harbour this morning\n{claim}\n".encode()

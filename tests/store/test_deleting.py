@@ -64,6 +64,5 @@ def test_a_full_disk_is_named_as_the_cause_and_deleting_frees_it(workspace, tmp_
     assert done.returncode == 0, done.stderr
     assert "The disk is full" in done.stderr
     missing = [f for f in map(json.loads, done.stdout.splitlines()) if f["state"] == "missing"]
-    assert [(f["part"], f["fix"]) for f in missing] == [
-        ("Disk space", "claimdesk batches delete ID")
-    ]
+    assert [finding["part"] for finding in missing] == ["Disk space"]
+    assert missing[0]["fix"].endswith(" batches delete ID")

@@ -1,10 +1,12 @@
 """`app`."""
 
 import argparse
+import gc
 import os
 import runpy
 import socket
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from claimdesk import access, locations, settings
@@ -102,6 +104,15 @@ def _send_without_delay() -> None:
     uvicorn.Server.run = run_without_delay  # type: ignore[method-assign]
 
 
+def _load_without_collecting() -> None:
+    """Modules are never garbage. Looking through them slows the start, and then each page's run."""
+    gc.disable()
+    for name in ("claimdesk.desk.shared", "streamlit.web.cli"):
+        import_module(name)
+    gc.freeze()
+    gc.enable()
+
+
 def _app(arguments: argparse.Namespace) -> None:
     flags = _access_flags(arguments)
     # A mistake in these is refused now, and not by work that nobody watches.
@@ -112,6 +123,7 @@ def _app(arguments: argparse.Namespace) -> None:
     chosen = _SETTINGS | {"server.headless": arguments.no_browser or no_screen}
     if arguments.port:
         chosen["server.port"] = arguments.port
+    _load_without_collecting()
     from claimdesk.desk.shared import shared_imports, shared_schedule, shared_workspace
 
     access.declare_shared(listens_widely=arguments.host not in _OWN_NAMES)

@@ -20,6 +20,7 @@ _TWEETEVAL = (
     "sentiment-test",
     "emoji-val",
 )
+_UNPACKED = ("emotion-val", "irony-test", "irony-val")
 
 
 def _lines(name: str) -> list[str]:
@@ -84,10 +85,11 @@ def cure_tweets() -> list[str]:
 @cache
 def tweeteval(name: str = "") -> list[str]:
     """Everyday English tweets: those of one file, or else of the six that training draws on."""
-    files = (
-        f"unlabelled/tweeteval/{part}_text.txt.gz" for part in ([name] if name else _TWEETEVAL)
-    )
-    return [line for file in files for line in _lines(file)]
+    lines = []
+    for part in [name] if name else _TWEETEVAL:
+        ending = "txt" if part in _UNPACKED else "txt.gz"
+        lines += _lines(f"unlabelled/tweeteval/{part}_text.{ending}")
+    return lines
 
 
 @cache

@@ -1,8 +1,9 @@
 """A compiled model, loaded and running: token ids in, the graph's output out."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,20 +23,32 @@ class Runtime:
     session: Any
 
     def start(self, ids: Sequence[list[int]], threads: int) -> Callable[[], Floats]:
-        """Begin in the background. The function that it returns waits for one row a text."""
+        """Begin in the background. The function that it returns waits for one row a text.
+
+        The caller is one of the `threads`: it keeps its core for other work until it waits.
+        """
         outputs = np.empty((len(ids), *self.session.get_outputs()[0].shape[1:]), dtype=np.float32)
 
-        def run(rows: list[int]) -> None:
-            words = self.words[np.array([ids[row] for row in rows])].astype(np.float32)
-            outputs[rows] = self.session.run(None, {"words": words})[0]
+        waiting = deque(_batches_of_equal_length(ids))
+
+        def take() -> list[int]:
+            with suppress(IndexError):
+                return waiting.popleft()
+            return []
+
+        def work() -> None:
+            while rows := take():
+                words = self.words[np.array([ids[row] for row in rows])].astype(np.float32)
+                outputs[rows] = self.session.run(None, {"words": words})[0]
 
         pool = ThreadPoolExecutor(threads)
-        batches = [pool.submit(run, rows) for rows in _batches_of_equal_length(ids)]
+        others = [pool.submit(work) for _ in range(min(threads, len(waiting)) - 1)]
         pool.shutdown(wait=False)
 
         def finish() -> Floats:
-            for batch in batches:
-                batch.result()
+            work()
+            for other in others:
+                other.result()
             return outputs
 
         return finish

@@ -27,6 +27,8 @@ SEARCHED_WHOLE = 30_000
 _SHORTLIST, _SHORTLISTED_POSTS = 300, 128
 
 Mask = NDArray[np.bool_]
+Signals = tuple[Floats, ...]
+"""One post's cosine, BM25 and spelling scores."""
 
 
 @dataclass(frozen=True)
@@ -98,17 +100,16 @@ class Index:
                 else self._shortlists(texts[block], vectors[block], masks, top)
             )
             for (rows, signal), mask, day in zip(found, masks, days[block], strict=True):
-                hits.append(self._best(rows, signal, mask[rows], day, top))
+                hits.append(self._best(rows, signal, mask if whole else mask[rows], day, top))
         return hits
 
-    def _everything(self, texts: Sequence[str], vectors: Floats) -> Iterator[tuple[Ints, Floats]]:
-        return zip(
-            repeat(np.arange(len(self.vectors))), np.stack(self.signals(texts, vectors), axis=1)
-        )
+    def _everything(self, texts: Sequence[str], vectors: Floats) -> Iterator[tuple[Ints, Signals]]:
+        by_post = zip(*self.signals(texts, vectors), strict=True)
+        return zip(repeat(np.arange(len(self.vectors))), by_post)
 
     def _shortlists(
         self, texts: Sequence[str], vectors: Floats, foreign: Sequence[Mask], top: int
-    ) -> Iterator[tuple[Ints, Floats]]:
+    ) -> Iterator[tuple[Ints, Signals]]:
         """The best rows by every cosine and the rare words, with their three exact signals.
 
         Graph and inverted-file indexes were no faster than this product, and missed far more.
@@ -122,7 +123,7 @@ class Index:
             shortlists.append(largest(self._across(rough, own, mask), _SHORTLIST + 4 * top))
         lexical = self.bm25.among(stems, shortlists), self.spelling.among(grams, shortlists)
         for rows, own, bm25, spelling in zip(shortlists, cosines, *lexical, strict=True):
-            yield rows, np.stack([own[rows], bm25, spelling])
+            yield rows, (own[rows], bm25, spelling)
 
     def _across(self, logits: Floats, cosines: Floats, foreign: Mask) -> Floats:
         """Raises the foreign claims' `logits` in place.
@@ -134,14 +135,16 @@ class Index:
         logits[rows] = np.maximum(logits[rows], weight * cosines[rows] + bias)
         return logits
 
-    def _best(self, rows: Ints, signal: Floats, foreign: Mask, day: float, top: int) -> list[Hit]:
-        weights = self.fusion.same_language
-        logits = self._across(weights[:-1] @ signal + weights[-1], signal[0], foreign)
+    def _best(self, rows: Ints, signal: Signals, foreign: Mask, day: float, top: int) -> list[Hit]:
+        weights, (cosines, bm25, spelling) = self.fusion.same_language, signal
+        logits = weights[0] * cosines + weights[1] * bm25 + weights[2] * spelling + weights[3]
+        logits = self._across(logits, cosines, foreign)
         best = largest(logits, max(top, CANDIDATES) + len(self.vectors) - len(self.claims))
-        bonus = self.fusion.timing * closeness(self.days[rows[best]] - day)
-        logits[best] = reordered(logits[best], bonus)
+        if not np.isnan(day):
+            bonus = self.fusion.timing * closeness(self.days[rows[best]] - day)
+            logits[best] = reordered(logits[best], bonus)
         best = best[np.lexsort((rows[best], -logits[best]))]
         firsts = best[np.sort(np.unique(self._owners[rows[best]], return_index=True)[1])[:top]]
         claims = (self.claims[owner] for owner in self._owners[rows[firsts]])
-        scores, distances = sigmoid(logits[firsts]), np.maximum(0, 1 - signal[0, firsts])
+        scores, distances = sigmoid(logits[firsts]), np.maximum(0, 1 - cosines[firsts])
         return list(map(Hit, claims, scores.tolist(), distances.tolist()))

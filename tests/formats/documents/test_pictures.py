@@ -69,7 +69,8 @@ def test_a_picture_in_a_chat_is_its_senders_post(fare):
 
 @needs_tesseract
 def test_a_scanned_pdf(fare):
-    assert [post.text for post in read_posts(saved_as(fare, "PDF"))] == [FARE]
+    # With some fonts, Tesseract takes an i for an I.
+    assert [post.text.lower() for post in read_posts(saved_as(fare, "PDF"))] == [FARE.lower()]
 
 
 def test_without_tesseract_the_message_and_doctor_say_how_to_install_it(
