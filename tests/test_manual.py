@@ -21,4 +21,5 @@ def test_links_lead_to_a_file_and_a_heading(page):
         target = page.parent / (name or page.name)
         assert target.is_file()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [heading.replace(" ", "-") for heading in headings]

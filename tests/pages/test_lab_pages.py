@@ -15,6 +15,7 @@ from claimdesk import Desk, Workspace
 from claimdesk.desk.recall import lock_path
 from claimdesk.encoders.encoder import MULTILINGUAL
 from claimdesk.lab import switches
+from claimdesk.lab.stock_heads import stock_encoders
 from claimdesk.lab.studies.charts import charts, english_change
 from claimdesk.lab.studies.findings import findings
 from claimdesk.lab.studies.tables import table_rows
@@ -34,6 +35,8 @@ def as_hub(request, files):
         return 200, json.dumps(listed).encode()
     if "/api/" in request.path:
         return 200, json.dumps({"id": "a/model", "sha": COMMIT}).encode()
+    if name not in files:
+        return 404, b"", {"X-Error-Code": "EntryNotFound"}
     headers = {"X-Repo-Commit": COMMIT, "ETag": sha1(name.encode()).hexdigest()}
     return 200, files[name].read_bytes(), headers
 
@@ -41,6 +44,9 @@ def as_hub(request, files):
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory, models):
     """A dashboard with no data sets or lab models, whose publishers are one local server."""
+    # These are compiled from the desk's own downloads, which the dashboard below does not see.
+    for encoder in stock_encoders().values():
+        encoder.prepare()
     folder, asked = tmp_path_factory.mktemp("lab"), []
     names = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
     files = {name: MULTILINGUAL.model.folder() / name for name in names}
