@@ -96,6 +96,8 @@ def go_to(analyst, name):
 
 
 def fits(locator):
+    # Until a run ends, what the last one drew is on the page too.
+    expect(locator).to_have_count(1)
     expect(locator).to_be_in_viewport(ratio=0.99)
 
 
@@ -264,7 +266,7 @@ def test_every_chart_fits_the_screen_and_the_report_tells_the_same_story(analyst
     for table in (3, 4, 5):
         page.get_by_text(f"(table {table})").click()
         fits(plot.filter(has_text=table_rows(table)[0].outcome.about))
-        expect(plot).to_contain_text(f"{table_rows(table)[0].measured:.3f}")
+        expect(plot).to_contain_text([f"{table_rows(table)[0].measured:.3f}"])
     for name, text in (("Inside a run", "Best on dev"), ("Accuracy against speed", "the speed of")):
         tab(analyst, name)
         fits(page.get_by_test_id("stPlotlyChart").filter(has_text=text))
@@ -273,7 +275,7 @@ def test_every_chart_fits_the_screen_and_the_report_tells_the_same_story(analyst
 
     tab(analyst, "Switches")
     choose(page, "Embedding", "BERT, CLS token")
-    expect(plot).to_contain_text("Using BERT, CLS token")
+    expect(plot).to_contain_text(["Using BERT, CLS token"])
     page.get_by_text("Keep stop words").click()
     chosen = replace(switches.BASELINE, embeddings=("bert-cls",), stop_words=True)
     expect(page.locator(".cd-sentence")).to_have_text(english_change(chosen).full_sentence)
