@@ -87,3 +87,13 @@ def test_a_batch_from_other_models_is_scored_again_when_opened_and_keeps_its_gro
 
     as_if_from_other_models(workspace)
     assert records("batches", "show", number) == expected
+
+
+def test_a_desk_with_another_ranker_shares_the_index_until_the_library_changes(workspace):
+    desk = workspace.desk
+    desk.add([FactCheck(DAM)], "one")
+    other = desk.using(ranker=LengthRanker())
+    first = other.matcher()
+    assert desk.matcher() is first
+    desk.add([FactCheck(ONION)], "two")
+    assert other.matcher() is desk.matcher() is not first

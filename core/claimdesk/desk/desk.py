@@ -71,7 +71,8 @@ class Desk:
         self.encoders = encoders
         self.ranker = ranker
         self._own_matcher = matcher
-        self._current: tuple[int, Matcher] | None = None
+        self._loaded: dict[int, Matcher] = {}
+        """The shipped matcher, under the revision of the library that it was made for."""
         self._refreshing = threading.Lock()
 
     @classmethod
@@ -81,10 +82,12 @@ class Desk:
         return cls(library, {key: Encoder(spec) for key, spec in SPECS.items()}, ShippedRanker())
 
     def using(self, ranker: Ranker | None = None, matcher: Matcher | None = None) -> Self:
-        """This desk with other models, such as one of the lab's runs."""
-        return type(self)(
+        """This desk with other models, such as one of the lab's runs. The index is shared."""
+        desk = type(self)(
             self.library, self.encoders, ranker or self.ranker, matcher or self._own_matcher
         )
+        desk._loaded, desk._refreshing = self._loaded, self._refreshing
+        return desk
 
     def prepare(self, progress: Progress = silent) -> None:
         """Download and compile the models now. After this, no network is needed."""
@@ -192,9 +195,10 @@ class Desk:
             return self._own_matcher
         with self._refreshing:
             revision = self.library.revision
-            if self._current is None or self._current[0] != revision:
-                self._current = revision, ShippedMatcher(self.library.entries(), self.encoders)
-            return self._current[1]
+            if revision not in self._loaded:
+                self._loaded.clear()
+                self._loaded[revision] = ShippedMatcher(self.library.entries(), self.encoders)
+            return self._loaded[revision]
 
     def add(self, checks: Iterable[FactCheck], source: str, progress: Progress = silent) -> Added:
         """Add fact-checks to a source. A new version of one that it holds corrects that one."""

@@ -113,13 +113,6 @@ class Workspace:
         refits = self.learning().in_use() if self.store.database.path.exists() else {}
         return self.desk.using(RefittedRanker(refits)) if refits else self.desk
 
-    def triage(self, posts: Iterable[Post | str], top: int = 5) -> Batch:
-        """Like `refitted_desk().triage`, but the library's index is loaded only once."""
-        desk = self.refitted_desk()
-        if desk is not self.desk:
-            desk = desk.using(matcher=self.desk.matcher())
-        return desk.triage(posts, top)
-
     @property
     def last_restore(self) -> int:
         """Changes when the desk is restored, and then batch and step numbers mean other things."""
