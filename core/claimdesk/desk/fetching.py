@@ -4,13 +4,13 @@ from functools import partial
 
 from claimdesk.desk.shared import shared_desk
 from claimdesk.encoders.encoder import CompiledModel
-from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
+from claimdesk.encoders.pairs import with_verifiers
 from claimdesk.installing.errands import Errand
 from claimdesk.progress import Progress
 
 
 def _models() -> list[CompiledModel]:
-    return [*shared_desk().encoders.values(), *map(PairEncoder, PAIR_SPECS.values())]
+    return with_verifiers(shared_desk().encoders)
 
 
 def _fetch(progress: Progress) -> None:

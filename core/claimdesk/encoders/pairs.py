@@ -1,9 +1,9 @@
 """The compiled models that read a post and a claim together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from claimdesk.arrays import Floats
-from claimdesk.encoders.encoder import ENGLISH, CompiledModel, EncoderSpec
+from claimdesk.encoders.encoder import ENGLISH, CompiledModel, Encoder, EncoderSpec
 from claimdesk.encoders.hub import Pretrained
 from claimdesk.encoders.reading import encoder_key
 from claimdesk.encoders.tokens import PAIR_TOKENS, Tokens, shortened
@@ -62,3 +62,8 @@ class PairEncoder(CompiledModel):
         """For each post and claim, the model's three inferences and its pooled vector."""
         runtime = self.load(progress=progress)
         return runtime.start(pair_ids(runtime.tokenizer, pairs), self.threads)()
+
+
+def with_verifiers(encoders: Mapping[str, Encoder]) -> list[CompiledModel]:
+    """Every model that a desk with these encoders needs."""
+    return [*encoders.values(), *map(PairEncoder, PAIR_SPECS.values())]

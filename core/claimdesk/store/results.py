@@ -13,7 +13,7 @@ import orjson
 
 from claimdesk.arrays import Floats
 from claimdesk.encoders.encoder import SPECS, Encoder
-from claimdesk.encoders.pairs import PAIR_SPECS, PairEncoder
+from claimdesk.encoders.pairs import PAIR_SPECS, with_verifiers
 from claimdesk.long_posts import Part, joined
 from claimdesk.models import model_digest
 from claimdesk.ranking.context import in_context
@@ -44,7 +44,7 @@ SHIPPED_MODELS = [
 
 def models_of(encoders: Mapping[str, Encoder]) -> str:
     """Names the encoders, verifiers and heads together. What other models made is not reused."""
-    compiled = [*encoders.values(), *map(PairEncoder, PAIR_SPECS.values())]
+    compiled = with_verifiers(encoders)
     parts = [*map(model_digest, SHIPPED_MODELS), *(model.fingerprint for model in compiled)]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12]
 
