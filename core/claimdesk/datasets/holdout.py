@@ -73,3 +73,9 @@ def apart_from(tweets: Iterable[Tweet], others: Iterable[Tweet]) -> list[Tweet]:
     """The tweets that equal none of `others`, by id or by wording."""
     taken = {key for other in others for key in (other.id, wording(other.text))}
     return [tweet for tweet in tweets if not taken & {tweet.id, wording(tweet.text)}]
+
+
+def unseen_2022(language: str) -> list[Tweet]:
+    """2022's test tweets, without the English ones that repeat 2020's training and dev sets."""
+    earlier = checkthat.english_2020("train") + checkthat.english_2020("dev")
+    return apart_from(checkthat.checkthat_2022(language, "test"), earlier)

@@ -18,6 +18,10 @@ def encoder_key(language: str) -> str:
     return ENGLISH.key if language in ("en", UNDETERMINED) else MULTILINGUAL.key
 
 
+def is_read_as_english(text: str) -> bool:
+    return encoder_key(detect_language(text)) == ENGLISH.key
+
+
 class Reading:
     def __init__(
         self,
@@ -43,7 +47,8 @@ class Reading:
         """Those rows alone, with all that is encoded of them."""
         self.wait()
         narrow = Reading([self.texts[row] for row in rows], self._encoders, self.progress)
-        places, narrow.hasty = {row: place for place, row in enumerate(rows)}, self.hasty
+        narrow.hasty = self.hasty
+        places = {row: place for place, row in enumerate(rows)}
         for ours, theirs in ((self.known, narrow.known), (self._layers, narrow._layers)):
             theirs |= {(key, places[row]): v for (key, row), v in ours.items() if row in places}
         return narrow

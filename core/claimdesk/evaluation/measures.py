@@ -5,7 +5,7 @@ from functools import partial
 
 from claimdesk.datasets import checkthat
 from claimdesk.datasets.examples import Tweet
-from claimdesk.datasets.holdout import apart_from
+from claimdesk.datasets.holdout import unseen_2022
 from claimdesk.datasets.reading import own_rows
 from claimdesk.desk.desk import Desk
 from claimdesk.evaluation import documents, figures, relations, shortcuts, trials, worthiness
@@ -16,12 +16,6 @@ from claimdesk.progress import Progress
 from claimdesk.records import FactCheck
 
 Measure = Callable[[Desk, Progress], Iterable[Figure]]
-
-
-def _test_2022(language: str) -> list[Tweet]:
-    """Without the English tweets that repeat 2020's training and dev sets."""
-    earlier = checkthat.english_2020("train") + checkthat.english_2020("dev")
-    return apart_from(checkthat.checkthat_2022(language, "test"), earlier)
 
 
 def _warnings(desk: Desk, progress: Progress) -> Iterator[Figure]:
@@ -43,7 +37,7 @@ _LABELLED: dict[str, Callable[[], list[Tweet]]] = {
     "english-2020": partial(checkthat.english_2020, "test"),
     "english-2023": partial(checkthat.english_2023, "test"),
     "arabic-2021": partial(checkthat.arabic_2021, "test"),
-    **{f"{language}-2022": partial(_test_2022, language) for language in checkthat.LANGUAGES_2022},
+    **{f"{language}-2022": partial(unseen_2022, language) for language in checkthat.LANGUAGES_2022},
 }
 _LANGUAGES = {"english": "en", "arabic": "ar"}
 

@@ -19,10 +19,10 @@ from claimdesk.progress import Progress
 from claimdesk.results import Match
 from claimdesk.text.language import is_right_to_left
 
-_SETTLED = ("same", "denies")
+SETTLED = ("same", "denies")
 
 
-def _test_pairs(language: str) -> list[Pair]:
+def unplanted_pairs(language: str) -> list[Pair]:
     pairs = (p for p in graded_pairs() if not p.planted and part_of(p.fact_check) == "test")
     return [pair for pair in pairs if is_right_to_left(pair.claim) == (language == "ar")]
 
@@ -31,7 +31,7 @@ def unplanted_posts(language: str) -> list[str]:
     """Real test posts that were not chosen for having a fact-check."""
     posts = (p for p in graded_posts("test") if p.language == language)
     texts = [post.text for post in posts if "retrieval" not in post.source]
-    texts += [pair.text for pair in _test_pairs(language)]
+    texts += [pair.text for pair in unplanted_pairs(language)]
     if language == "ar":
         texts += [post for post, _ in checkthat.normalised_2025("ara", "dev")]
     else:
@@ -62,9 +62,9 @@ def unplanted(language: str, desk: Desk, progress: Progress) -> Iterator[Figure]
             known = (judged.get((post, key)) for key in figures.ids_of(matches[:1]))
             relations[matches[0].status].append(next(filter(None, known), None))
     for status in ("checked", "possible"):
-        yield figures.share(f"{status} is right", [each in _SETTLED for each in relations[status]])
+        yield figures.share(f"{status} is right", [each in SETTLED for each in relations[status]])
     yield figures.share("not judged", [r is None for own in relations.values() for r in own])
-    true = [pair for pair in _test_pairs(language) if pair.relation in _SETTLED]
+    true = [pair for pair in unplanted_pairs(language) if pair.relation in SETTLED]
     matched = [found[digest(pair.text)] for pair in true]
     yield from figures.true_match_figures(matched, [{pair.fact_check} for pair in true])
 

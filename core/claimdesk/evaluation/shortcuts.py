@@ -6,12 +6,13 @@ from dataclasses import replace
 from claimdesk.datasets import checkthat, social
 from claimdesk.datasets.examples import Claim, Query
 from claimdesk.datasets.graded import as_graded, graded_posts, written_posts
-from claimdesk.datasets.pairs import graded_pairs, part_of, written_pairs
+from claimdesk.datasets.pairs import written_pairs
 from claimdesk.desk.desk import Desk
 from claimdesk.desk.pipeline import Pipeline
 from claimdesk.evaluation import figures
 from claimdesk.evaluation.figures import Figure
 from claimdesk.evaluation.libraries import entries_of
+from claimdesk.evaluation.relations import SETTLED, unplanted_pairs
 from claimdesk.evaluation.trials import queries_of
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress
@@ -60,15 +61,13 @@ def losses(
 
 def lost_matches(desk: Desk, progress: Progress) -> Iterator[Figure]:
     invented = written_pairs("evaluation/near-misses.csv")
-    real = [pair for pair in graded_pairs() if part_of(pair.fact_check) == "test"]
-    real = [pair for pair in real if not pair.planted]
     reworded, judged = (
         [
             Query("", pair.text, frozenset([pair.fact_check]))
             for pair in pairs
-            if pair.relation in ("same", "denies")
+            if pair.relation in SETTLED
         ]
-        for pairs in (invented, real)
+        for pairs in (invented, unplanted_pairs("en"))
     )
     english = [query for query in judged if not is_right_to_left(query.text)]
     reworded = [query for query in reworded if not is_right_to_left(query.text)]

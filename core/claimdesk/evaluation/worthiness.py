@@ -16,7 +16,7 @@ from claimdesk.datasets.reading import own_rows
 from claimdesk.desk.desk import Desk
 from claimdesk.evaluation import figures
 from claimdesk.evaluation.figures import Figure
-from claimdesk.progress import Progress
+from claimdesk.progress import Progress, silent
 from claimdesk.ranking.network import REASONS, SUBJECTS
 from claimdesk.ranking.ranker import DOUBTFUL, CheckThatRanker
 from claimdesk.results import Result
@@ -38,7 +38,7 @@ def _results(desk: Desk, texts: Sequence[str], progress: Progress) -> list[Resul
     return list(desk.stream(texts, top=None, progress=progress))
 
 
-def _scores(desk: Desk, texts: Sequence[str], progress: Progress) -> Floats:
+def scores_of(desk: Desk, texts: Sequence[str], progress: Progress = silent) -> Floats:
     return np.array([result.score for result in _results(desk, texts, progress)])
 
 
@@ -96,7 +96,7 @@ def plain_posts(desk: Desk, progress: Progress) -> Iterator[Figure]:
 def translations(desk: Desk, progress: Progress) -> Iterator[Figure]:
     """How far each plain post's score is from that of its English version."""
     posts, gaps = _plain_posts(), defaultdict(list)
-    scores = _scores(desk, [post.text for post in posts], progress)
+    scores = scores_of(desk, [post.text for post in posts], progress)
     english = {p.family: s for p, s in zip(posts, scores, strict=True) if p.language == "en"}
     for post, score in zip(posts, scores, strict=True):
         if post.language in ("ar", "es", "fr"):
@@ -111,9 +111,9 @@ def dress(desk: Desk, progress: Progress) -> Iterator[Figure]:
     real = graded_posts("test")
     texts = [post.text for post in real[:: len(real) // _DRESSED_POSTS]]
     texts += [post.text for post in _plain_posts() if post.language in ("en", "ar")]
-    plain = _scores(desk, texts, progress)
+    plain = scores_of(desk, texts, progress)
     for name, put_on in DRESSES.items():
-        moved = _scores(desk, list(map(put_on, texts)), progress) - plain
+        moved = scores_of(desk, list(map(put_on, texts)), progress) - plain
         yield figures.mean(f"mean move: {name}", np.abs(moved))
 
 

@@ -1,16 +1,11 @@
 """The desk's own models on the test sets of the paper's tables."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
-from claimdesk.datasets.examples import Tweet
 from claimdesk.desk.desk import Desk
 from claimdesk.evaluation.figures import ids_of
 from claimdesk.evaluation.libraries import entries_of
 from claimdesk.evaluation.trials import Trial
+from claimdesk.evaluation.worthiness import scores_of
 from claimdesk.lab.outcomes import (
     DESK,
     DESK_CHECKTHAT,
@@ -29,10 +24,6 @@ _DEFAULT = "The default ranker, for a desk's question"
 _CHECKTHAT = "The head for CheckThat!'s question"
 
 
-def _scores(desk: Desk, tweets: Sequence[Tweet]) -> Floats:
-    return np.array([r.score for r in desk.stream([tweet.text for tweet in tweets], top=None)])
-
-
 def desk_outcomes(table: int, progress: Progress = silent) -> list[Outcome]:
     desk = Desk.open()
     names = [desk.encoders["multilingual" if table == 4 else "english"].spec.model.name]
@@ -44,12 +35,13 @@ def desk_outcomes(table: int, progress: Progress = silent) -> list[Outcome]:
         ]
     if table == 3:
         tweets = checkthat.english_2020("test")
-        own = _scores(desk.using(ranker=CheckThatRanker()), tweets)
+        own = scores_of(desk.using(ranker=CheckThatRanker()), [tweet.text for tweet in tweets])
     else:
         tweets = checkthat.arabic_12_topics()
         own = scores_by_held_out_topic(tweets, progress)
+    default = scores_of(desk, [tweet.text for tweet in tweets])
     return [
-        ranking_outcome(table, DESK, _DEFAULT, names, tweets, _scores(desk, tweets)),
+        ranking_outcome(table, DESK, _DEFAULT, names, tweets, default),
         ranking_outcome(table, DESK_CHECKTHAT, _CHECKTHAT, names, tweets, own),
     ]
 

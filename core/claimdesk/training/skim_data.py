@@ -11,10 +11,9 @@ from claimdesk.datasets import checkthat, graded, social
 from claimdesk.datasets.examples import Tweet
 from claimdesk.datasets.holdout import trainable
 from claimdesk.encoders.encoder import ENGLISH, Encoder
-from claimdesk.encoders.reading import encoder_key
+from claimdesk.encoders.reading import is_read_as_english
 from claimdesk.progress import Progress
 from claimdesk.text.cleaning import without_byline, words
-from claimdesk.text.language import detect_language
 from claimdesk.training.ranker_data import graded_examples
 from claimdesk.training.vectors import layer_vectors
 from claimdesk.training.verifier_data import labelled_pairs
@@ -28,10 +27,6 @@ def _some(texts: list[str], count: int) -> list[str]:
     return Random(0).sample(texts, count)
 
 
-def _is_english(text: str) -> bool:
-    return encoder_key(detect_language(text)) == ENGLISH.key
-
-
 def ranked_posts() -> list[Tweet]:
     """Each one's topic is its kind."""
     posts = [
@@ -43,7 +38,7 @@ def ranked_posts() -> list[Tweet]:
     everyday = _some(social.tweeteval(), 9000) + _some(social.bluesky(), 2000)
     posts += [Tweet("", text, EVERYDAY, 0) for text in everyday]
     short = (post for post in trainable(posts) if len(post.text) <= _LONGEST)
-    return [post for post in short if words(post.text) and _is_english(post.text)]
+    return [post for post in short if words(post.text) and is_read_as_english(post.text)]
 
 
 @dataclass(frozen=True)
@@ -57,7 +52,7 @@ def skimming_posts(progress: Progress) -> Posts:
     """Those of the kind MATCHED have a fact-check."""
     ranked = ranked_posts()
     paired = dict.fromkeys(pair.text for pair in labelled_pairs())
-    texts = [text for text in paired if _is_english(text)]
+    texts = [text for text in paired if is_read_as_english(text)]
     matched = {pair.text for pair in labelled_pairs() if pair.relation != "related"}
     rows = [row for row, text in enumerate(texts) if text in matched]
     encoder = Encoder(ENGLISH)

@@ -13,7 +13,7 @@ from claimdesk.datasets.holdout import digest
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.encoder import ENGLISH
 from claimdesk.encoders.pairs import ENGLISH_PAIRS
-from claimdesk.encoders.reading import Reading, encoder_key
+from claimdesk.encoders.reading import Reading, is_read_as_english
 from claimdesk.evaluation import metrics
 from claimdesk.evaluation.figures import ids_of
 from claimdesk.evaluation.libraries import entries_of
@@ -33,23 +33,18 @@ from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.models import model_digest
 from claimdesk.progress import Progress, silent
 from claimdesk.results import KEPT_MATCHES, Match, Status, deciding_first
-from claimdesk.text.language import detect_language
 from claimdesk.training.matchers import english_weights
 from claimdesk.training.vectors import cached_vectors
 
 Found = list[Sequence[Match]]
 
 
-def _is_english(text: str) -> bool:
-    return encoder_key(detect_language(text)) == ENGLISH.key
-
-
 def everyday_posts() -> list[str]:
-    return list(filter(_is_english, unplanted_posts("en")))
+    return list(filter(is_read_as_english, unplanted_posts("en")))
 
 
 def answered_posts() -> list[Query]:
-    return [query for query in queries_of(2021, bylines=False) if _is_english(query.text)]
+    return [query for query in queries_of(2021, bylines=False) if is_read_as_english(query.text)]
 
 
 class _ByMeaning(Index):

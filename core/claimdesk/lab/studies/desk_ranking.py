@@ -10,6 +10,7 @@ from claimdesk.datasets.examples import Tweet
 from claimdesk.datasets.graded import graded_posts
 from claimdesk.desk.desk import Desk
 from claimdesk.evaluation import metrics
+from claimdesk.evaluation.worthiness import scores_of
 from claimdesk.lab.outcomes import DESK, DESK_CHECKTHAT
 from claimdesk.lab.stock_heads import FILE, stock_desk
 from claimdesk.lab.studies.measurements import Measurement, places_of
@@ -47,22 +48,18 @@ def _measure(
     return Measurement(f"top-{language}", variant, measured, arrays, figures)
 
 
-def _scores(desk: Desk, texts: Sequence[str], progress: Progress = silent) -> Floats:
-    return np.array([result.score for result in desk.stream(texts, top=None, progress=progress)])
-
-
 def _stock_scores(desk: Desk, texts: Sequence[str], progress: Progress) -> Floats:
     """Kept in the cache, as they do not change when the desk's own models do."""
     encoders = [encoder.fingerprint for encoder in desk.encoders.values()]
     name = f"{encoders} {model_digest(FILE)} {desk.ranker.model('en')}"
-    return cached_vectors(name, texts, partial(_scores, desk), progress)
+    return cached_vectors(name, texts, partial(scores_of, desk), progress)
 
 
 def _seconds(desk: Desk, texts: Sequence[str]) -> float:
     """For 1,000 posts. What loads on first use is not timed."""
-    _scores(desk, texts[:20])
+    scores_of(desk, texts[:20])
     some = texts[:: len(texts) // _TIMED_POSTS]
-    return 1000 * timed(partial(_scores, desk, some))[1] / len(some)
+    return 1000 * timed(partial(scores_of, desk, some))[1] / len(some)
 
 
 def ranking_ablations(desk: Desk, progress: Progress = silent) -> Iterator[Measurement]:
@@ -71,7 +68,7 @@ def ranking_ablations(desk: Desk, progress: Progress = silent) -> Iterator[Measu
         tweets = graded_tweets(language)
         texts = [tweet.text for tweet in tweets]
         yield _measure(
-            language, DESK, tweets, _scores(desk, texts, progress), _seconds(desk, texts)
+            language, DESK, tweets, scores_of(desk, texts, progress), _seconds(desk, texts)
         )
         # The two heads are the same sum with other weights.
         seconds = _seconds(stock[NOT_TUNED], texts)
@@ -82,4 +79,4 @@ def ranking_ablations(desk: Desk, progress: Progress = silent) -> Iterator[Measu
 def desk_on_the_years(desk: Desk, progress: Progress = silent) -> Iterator[Measurement]:
     texts = [tweet.text for tweet in tweets_of_all_years()]
     for name, own in ((DESK, desk), (DESK_CHECKTHAT, desk.using(ranker=CheckThatRanker()))):
-        yield measure_years(name, _scores(own, texts, progress), [])
+        yield measure_years(name, scores_of(own, texts, progress), [])

@@ -7,7 +7,7 @@ import numpy as np
 from claimdesk.arrays import Floats
 from claimdesk.datasets import checkthat
 from claimdesk.datasets.examples import Tweet
-from claimdesk.datasets.holdout import apart_from
+from claimdesk.datasets.holdout import unseen_2022
 from claimdesk.evaluation import metrics
 from claimdesk.lab.outcomes import RECALLS
 from claimdesk.lab.studies.measurements import Measurement, places_of
@@ -17,13 +17,11 @@ YEARS = (2020, 2022, 2023)
 
 @cache
 def tweets_of(year: int) -> list[Tweet]:
-    """2022's are without those that repeat the training and dev tweets of 2020."""
     if year == 2020:
         return checkthat.english_2020("test")
     if year == 2023:
         return checkthat.english_2023("test")
-    earlier = checkthat.english_2020("train") + checkthat.english_2020("dev")
-    return apart_from(checkthat.checkthat_2022("english", "test"), earlier)
+    return unseen_2022("english")
 
 
 def tweets_of_all_years() -> list[Tweet]:
