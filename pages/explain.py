@@ -123,7 +123,7 @@ def show_reasons(desk: Desk, result: Result, state: object) -> None:
 
 
 def forget_link() -> None:
-    address.go_to({k: v for k, v in address.current().items() if k not in explaining.PARTS})
+    address.go_to(address.without(*explaining.PARTS))
 
 
 def ask_for_text(linked: Result | None) -> str:

@@ -17,14 +17,17 @@ def current() -> Address:
     return {name: st.query_params.get_all(name) for name in names}
 
 
+def without(*names: str) -> Address:
+    return {name: value for name, value in current().items() if name not in names}
+
+
 def go_to(address: Address) -> None:
     """As one entry of the browser's history."""
     st.query_params.from_dict(address)
 
 
 def _write(name: str, default: object) -> None:
-    value, address = st.session_state[f"address {name}"], current()
-    address.pop(name, None)
+    value, address = st.session_state[f"address {name}"], without(name)
     if value != default and value is not None:
         address[name] = [str(each) for each in (value if isinstance(value, list) else [value])]
     go_to(address)

@@ -13,7 +13,7 @@ from claimdesk.lab.comparison import (
     contenders,
     known_answers,
 )
-from claimdesk.lab.studies.changes import Chart
+from claimdesk.lab.studies.changes import Change, Chart
 from claimdesk.lab.studies.trials import label_name
 from claimdesk.plurals import plural
 from claimdesk.text.language import language_name
@@ -60,8 +60,7 @@ def _show_moved(heading: str, moved: Sequence[Ranked]) -> None:
         st.caption("No post did.")
 
 
-def _show_score(comparison: Comparison, one: Contender, other: Contender, source: str) -> None:
-    change = comparison.scored(other.name)
+def _show_score(change: Change | None, one: Contender, source: str) -> None:
     if change is None:
         st.caption(
             f"To score the two, decide at least {FEWEST_LABELS} of these claims to check and "
@@ -129,9 +128,10 @@ def show_own_posts(opened: OpenBatch) -> None:
     with slot, progress_bar("Ranking") as progress:
         before, after = (offered[k].scores(texts, known.setdefault(k, {}), progress) for k in keys)
     comparison = Comparison(chosen, before, after, answers)
+    change = comparison.scored(other.name)
     with (
         slot.container(),
-        beside_terms([one.name, other.name, "MAP noise" if comparison.scored("") else ""]),
+        beside_terms([one.name, other.name, "MAP noise" if change else ""]),
     ):
         st.subheader(
             f"The two share {comparison.shared_top} of their top {comparison.top}, among "
@@ -145,7 +145,7 @@ def show_own_posts(opened: OpenBatch) -> None:
                     "labelled or decided ones first."
                 )
             )
-        _show_score(comparison, one, other, source)
+        _show_score(change, one, source)
         for column, upwards in zip(st.columns(2, gap="medium"), (True, False), strict=True):
             with column:
                 heading = f"{'Rose' if upwards else 'Fell'} most with the second model"

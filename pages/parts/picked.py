@@ -39,7 +39,7 @@ def send_to_queue(opened: OpenBatch, rows: Collection[int]) -> None:
 
 
 def _drop() -> None:
-    address.go_to({name: value for name, value in address.current().items() if name != _NAME})
+    address.go_to(address.without(_NAME))
 
 
 def show_picked() -> frozenset[int] | None:

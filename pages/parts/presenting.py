@@ -10,8 +10,7 @@ from pages.parts.telling import story
 
 def turn_to(slide: int | None) -> None:
     """Counted from 1. None ends the presentation."""
-    others = {name: value for name, value in address.current().items() if name != "slide"}
-    address.go_to(others | ({"slide": [str(slide)]} if slide else {}))
+    address.go_to(address.without("slide") | ({"slide": [str(slide)]} if slide else {}))
 
 
 def is_presenting() -> bool:
