@@ -19,7 +19,6 @@ from claimdesk.errors import ClaimdeskError
 from claimdesk.sources.collections import fetch_fact_checks
 
 Figures = dict[str, Any]
-Work = Callable[[list[str]], object]
 
 
 def seconds(work: Callable[[], object]) -> float:

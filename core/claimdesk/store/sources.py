@@ -85,9 +85,6 @@ class SourceRows:
         rows = self.db.execute(f"SELECT {columns} FROM sources ORDER BY id")
         return [Source(*row) for row in rows]
 
-    def get(self, number: int) -> Source | None:
-        return next((source for source in self.listed() if source.id == number), None)
-
     def add(self, source: Source) -> int:
         insert = """INSERT INTO sources (kind, brings, address, name, minutes, trusted)
             VALUES (:kind, :brings, :address, :name, :minutes, :trusted)"""
