@@ -12,10 +12,11 @@ import pytest
 from support import needs_datasets, serving
 
 from claimdesk import ClaimdeskError
+from claimdesk.files.containers import zstd
 from claimdesk.lab import arabic_training
 from claimdesk.lab.text import arabic
 from claimdesk.lab.text.as_written import SMALL_ARABIC, parser_as_written
-from claimdesk.lab.text.spacy_models import fetch_spacy_model, zstd
+from claimdesk.lab.text.spacy_models import fetch_spacy_model
 from claimdesk.lab.worthiness.syntax import features_of
 from claimdesk.models import model_path
 
@@ -107,6 +108,15 @@ def test_spacys_model_comes_from_either_publisher_with_no_tool(ending, pack, tmp
         monkeypatch.setenv("CLAIMDESK_SPACY_URL", url)
         folder = Path(fetch_spacy_model("en_tiny"))
     assert {path.name for path in folder.rglob("*")} == {"config.cfg", "ner", "model"}
+
+
+def test_a_package_that_cannot_be_unpacked_is_refused_and_leaves_no_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path))
+    with serving(lambda request: (200, b"<html>Sign in to this network</html>")) as url:
+        monkeypatch.setenv("CLAIMDESK_SPACY_URL", url)
+        with pytest.raises(ClaimdeskError, match=r"from spaCy \(.+ or from conda-forge \(.+"):
+            fetch_spacy_model("en_tiny")
+    assert not list(tmp_path.rglob("en_tiny"))
 
 
 def test_a_failed_download_of_spacys_model_names_each_cause(tmp_path, monkeypatch):

@@ -3,13 +3,9 @@
 import importlib.util
 import os
 import shutil
-import sys
-import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from filelock import FileLock
 
@@ -18,14 +14,8 @@ from claimdesk.lab.models import lab_cache
 from claimdesk.progress import Progress, silent
 from claimdesk.web.downloads import download
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 _VERSION = "3.8.0"
 _SPACY = "https://github.com/explosion/spacy-models/releases/download"
-_CONDA_FORGE = "https://conda.anaconda.org/conda-forge/noarch"
 _CHECKSUMS = {
     "en_core_web_sm": {
         ".whl": "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85",
@@ -49,37 +39,28 @@ def local_spacy_model(name: str) -> str | None:
 
 def _addresses(name: str) -> dict[str, str]:
     """By publisher, in the order in which they are tried."""
+    from rattler import Channel
+
     mirror, release = os.environ.get("CLAIMDESK_SPACY_URL", "").rstrip("/"), f"{name}-{_VERSION}"
+    spacy = mirror or f"{_SPACY}/{release}"
+    conda_forge = mirror or f"{Channel('conda-forge').base_url}noarch"
     return {
-        "spaCy": f"{mirror or f'{_SPACY}/{release}'}/{release}-py3-none-any.whl",
-        "conda-forge": f"{mirror or _CONDA_FORGE}/spacy-model-{release}-pyhd8ed1ab_0.conda",
+        "spaCy": f"{spacy}/{release}-py3-none-any.whl",
+        "conda-forge": f"{conda_forge}/spacy-model-{release}-pyhd8ed1ab_0.conda",
     }
 
 
-def _files_in(package: Path) -> Iterator[tuple[str, IO[bytes]]]:
-    """A wheel is a zip of files, and conda's package a zip of packed tars."""
-    with zipfile.ZipFile(package) as archive:
-        for name in archive.namelist():
-            if name.endswith(".tar.zst"):
-                packed = zstd.ZstdFile(archive.open(name))
-                with tarfile.open(fileobj=packed, mode="r|") as tar:
-                    for member in tar:
-                        if member.isfile() and (file := tar.extractfile(member)):
-                            yield member.name, file
-            elif not name.endswith("/"):
-                yield name, archive.open(name)
+def _unpacked_model(package: Path, folder: Path) -> Path:
+    """The folder of the model's data, which holds none of the package's code."""
+    from rattler.package_streaming import extract
 
-
-def _unpack(package: Path, name: str, folder: Path) -> None:
-    """Only the model's data. None of the package's code is kept."""
-    for path, file in _files_in(package):
-        inner = path.partition(f"{name}/{name}-{_VERSION}/")[2]
-        if inner and (target := folder / inner).resolve().is_relative_to(folder.resolve()):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with target.open("wb") as copy:
-                shutil.copyfileobj(file, copy)
-    if not (folder / "config.cfg").is_file():
-        raise DownloadError("Its package holds no model.")
+    if package.suffix == ".conda":
+        extract(package, folder)
+    else:
+        shutil.unpack_archive(package, folder, "zip")
+    for config in folder.rglob(f"{package.stem}-{_VERSION}/config.cfg"):
+        return config.parent
+    raise DownloadError("Its package holds no model.")
 
 
 def _fetch_from(url: str, name: str, progress: Progress) -> None:
@@ -89,11 +70,11 @@ def _fetch_from(url: str, name: str, progress: Progress) -> None:
         progress("Downloading spaCy's English model, in MB", done >> 20, total >> 20)
 
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        package, unpacked = Path(scratch, f"{name}{ending}"), Path(scratch, name)
+        package = Path(scratch, f"{name}{ending}")
         download(url, package, _CHECKSUMS.get(name, {}).get(ending), report)
-        _unpack(package, name, unpacked)
+        model = _unpacked_model(package, Path(scratch, name))
         shutil.rmtree(target, ignore_errors=True)
-        os.replace(unpacked, target)
+        os.replace(model, target)
 
 
 def fetch_spacy_model(name: str, progress: Progress = silent) -> str:
@@ -113,7 +94,7 @@ def fetch_spacy_model(name: str, progress: Progress = silent) -> str:
                 if not local_spacy_model(name):
                     _fetch_from(url, name, progress)
                 return str(lab_cache("spacy", name))
-            except (DownloadError, zipfile.BadZipFile, tarfile.TarError, zstd.ZstdError) as error:
+            except (DownloadError, OSError, zipfile.BadZipFile) as error:
                 causes.append(f"from {publisher} ({str(error.__cause__ or error).rstrip('.')})")
     raise ModelError(
         f"Could not get spaCy's {name}, {' or '.join(causes)}. Check the connection and try again."
