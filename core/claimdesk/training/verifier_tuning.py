@@ -79,7 +79,10 @@ def tune_verifier(key: str, progress: Progress = silent) -> None:
 
 def tune_verifier_again(key: str, progress: Progress = silent) -> None:
     """The second round, which goes on from the first."""
-    _tune_and_save(key, resumed(key), settling_pairs(key), _SECOND_RATE, progress)
+    model = resumed(key)
+    _tune_and_save(key, model, settling_pairs(key), _SECOND_RATE, progress)
+    # The lab measures the third round against this.
+    save_arrays(f"tuning-{key}-before-streams", model.tower.difference())
 
 
 def _tune_and_save(
