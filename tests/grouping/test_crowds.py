@@ -30,6 +30,7 @@ def junk(seed, letters=string.ascii_lowercase, digits=""):
         lambda n: f"{SPENT(9)} #{junk(n, digits=str(n))}",
         lambda n: SPENT(9).replace("spent", f"spent {junk(n, 'qxzjkvw')}"),
         lambda n: f"{SPENT(9)}! @reader_{n}",
+        lambda n: f"{SPENT(9)}. {junk(n, 'aeilnorst')}{junk(n + 1)}",
     ],
 )
 def test_copies_that_differ_by_a_junk_word_have_one_wording(copy):
@@ -72,6 +73,21 @@ def test_copies_that_differ_by_a_junk_word_have_one_wording(copy):
 )
 def test_a_name_a_number_or_a_thing_is_no_junk(one, other):
     assert group_key(one) != group_key(other)
+
+
+@pytest.mark.parametrize(
+    ("template", "one", "other"),
+    [
+        ("سلطات مقاطعة {} تعلن مقتل شخصين في قصف ليلي", "زابوروجيا", "دونيتسك"),
+        ("السيول تغمر البيوت منذ الفجر جنوب منطقة {}", "الفحيحيل", "دريسدن"),
+        ("قال حاكم {}: أسقطنا مسيرتين قرب الميناء صباحا", "سيفاستوبول", "لوغانسك"),
+        ("الوزارة تعلن تسجيل 40 وفاة {} إصابة منذ الأمس", "و13402", "و97531"),
+        ("Warplanes bombed the camp last night with white {}", "phosphorus", "naphthalene"),
+        ("Prosecutors at the {} have dropped the whole case", "SDNY", "EDVA"),
+    ],
+)
+def test_a_word_that_the_desk_does_not_know_still_tells_two_claims_apart(template, one, other):
+    assert len({group_key(template.format(word)) for word in (one, other, "")}) == 3
 
 
 @pytest.mark.parametrize("claim", [SPENT, SHUT])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from claimdesk.text.cleaning import URL, grams, without_byline, without_retweet_prefix, words
+from claimdesk.text.cleaning import URL, without_byline, without_retweet_prefix, words
 from claimdesk.text.stems import stems
 from claimdesk.text.stop_words import STOP_WORDS
 
@@ -16,6 +16,10 @@ LEVELS = 16
 
 _FEWEST_WORDS = 5
 _MOST_CHARACTERS = 2000
+# The share of a word's three-letter pieces that are unknown, from which it is gibberish. In the
+# training streams about 2% and 5% of the unknown words reach these, and 82% and 88% of random ones.
+_WITHIN_THE_TEXT, _AT_ITS_END = 1 / 3, 1 / 4
+_LONGEST_TAG = 6
 _FILLERS = frozenset(
     words(
         "wow lol lmao omg wtf smh rt pls plz please share breaking urgent yikes unreal incredible "
@@ -33,12 +37,17 @@ def hashed(term: str) -> int:
     return zlib.crc32(term.encode())
 
 
+def triples(word: str) -> list[str]:
+    """Its three-letter pieces, with a space at either end."""
+    return [f" {word} "[at : at + 3] for at in range(len(word))]
+
+
 @dataclass(frozen=True)
 class _Table:
     levels: dict[int, int]
     """By a stem's hash."""
-    grams: frozenset[int]
-    """The hashes of the known words' four-letter pieces."""
+    triples: frozenset[int]
+    """The hashes of the known words' three-letter pieces."""
 
 
 @cache
@@ -48,7 +57,7 @@ def _table() -> _Table:
 
     lists = {name: array.tolist() for name, array in load_arrays(NAME).items()}
     return _Table(
-        dict(zip(lists["stems"], lists["levels"], strict=True)), frozenset(lists["grams"])
+        dict(zip(lists["stems"], lists["levels"], strict=True)), frozenset(lists["triples"])
     )
 
 
@@ -62,26 +71,31 @@ def _is_known(word: str) -> bool:
     return all(rarity(stem) < 1 for stem in stems(word))
 
 
-def _is_gibberish(word: str) -> bool:
-    pieces = grams(word)
-    return 2 * sum(hashed(piece) in _table().grams for piece in pieces) <= len(pieces)
+def _strangeness(word: str) -> float:
+    pieces = triples("".join(words(word)))
+    return sum(hashed(piece) not in _table().triples for piece in pieces) / (len(pieces) or 1)
 
 
 @lru_cache(maxsize=1 << 16)
-def _is_junk(token: str, may_be_a_tag: bool) -> bool:
-    """An unknown word may well be a name, so it counts only where no name would stand."""
+def _is_junk(token: str, may_be_a_tag: bool, stands_apart: bool) -> bool:
+    """An unknown word is most often a name or a rare thing, and so the post's most telling word.
+
+    `stands_apart` is for a tag that follows the last sentence's own end.
+    """
     word = _EDGES.sub("", token)
     if may_be_a_tag and (token[0] == "@" or " ".join(words(word)) in _FILLERS):
         return True
-    if not word.isalnum() or word.isdigit() or _MEANINGFUL_CODE.fullmatch(word):
+    if not word.isalnum() or _MEANINGFUL_CODE.fullmatch(word) or _is_known(word):
         return False
-    if _is_known(word):
-        return False
-    if _LETTERS_AND_DIGITS.fullmatch(word):
-        return True
+    if not word.isalpha():
+        return bool(_LETTERS_AND_DIGITS.fullmatch(word))
     if word.istitle():
         return False
-    return _is_gibberish(word) or (may_be_a_tag and word.isascii() and word.islower())
+    if not may_be_a_tag:
+        return word == word.lower() and _strangeness(word) >= _WITHIN_THE_TEXT
+    # Arabic has no capitals, so its short names could not be told from a tag.
+    is_short = word.isascii() and word.islower() and len(word) <= _LONGEST_TAG and token == word
+    return stands_apart or is_short or _strangeness(word) >= _AT_ITS_END
 
 
 def _worded(tokens: Iterable[str]) -> int:
@@ -104,7 +118,7 @@ def without_junk(text: str) -> str:
         closes = place == len(tokens) - 1 and tokens[place - 1].lower() not in STOP_WORDS
         if token[0] == "@" and closes:
             closes = not tokens[place - 1][-1].isalpha()
-        if not _is_junk(token, opens or closes):
+        if not _is_junk(token, opens or closes, closes and tokens[place - 1][-1] in ".!?؟"):
             kept.append(token)
     dropped = len(tokens) - len(kept)
     if not dropped or _worded(kept) < max(_FEWEST_WORDS, 4 * dropped):

@@ -8,13 +8,15 @@ from claimdesk.datasets import checkthat, social
 from claimdesk.datasets.holdout import is_test
 from claimdesk.models import save_arrays
 from claimdesk.progress import Progress, silent
-from claimdesk.text.cleaning import MENTION, grams, words
+from claimdesk.text.cleaning import MENTION, words
 from claimdesk.text.stems import stems
-from claimdesk.text.vocabulary import LEVELS, NAME, hashed
+from claimdesk.text.vocabulary import LEVELS, NAME, hashed, triples
 from claimdesk.training.cards import terms_of, write_card
 
 # A word that fewer texts hold is as likely a typing error, or someone's name.
 _FEWEST_TEXTS = 3
+# Three letters can be pronounced if this many words hold them, of those in two texts or more.
+_FEWEST_WORDS = 3
 
 
 def _texts() -> list[str]:
@@ -31,11 +33,12 @@ def save_vocabulary(progress: Progress = silent) -> None:
     holders = Counter(stem for text in texts for stem in set(stems(text)))
     known = sorted((hashed(stem), n) for stem, n in holders.items() if n >= _FEWEST_TEXTS)
     spellings = Counter(word for text in texts for word in set(words(text)))
-    common = [word for word, n in spellings.items() if n >= _FEWEST_TEXTS]
+    pieces = Counter(piece for word, n in spellings.items() if n > 1 for piece in triples(word))
+    usual = {hashed(piece) for piece, n in pieces.items() if n >= _FEWEST_WORDS}
     arrays = {
         "stems": np.array([stem for stem, _ in known], np.uint32),
         "levels": np.array([min(LEVELS, round(np.log2(n))) for _, n in known], np.uint8),
-        "grams": np.array(sorted({hashed(g) for word in common for g in grams(word)}), np.uint32),
+        "triples": np.array(sorted(usual), np.uint32),
     }
     save_arrays(NAME, arrays)
     write_card(
