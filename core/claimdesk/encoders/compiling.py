@@ -93,9 +93,13 @@ def tuned(weights: dict[str, Floats], tuning: str) -> dict[str, Floats]:
 
 
 def compile_model(
-    model: Pretrained, width: int, target: Compiled, tuning: str | None = None, kind: str = "bert"
+    model: Pretrained,
+    width: int,
+    target: Compiled,
+    tuning: str | None = None,
+    kind: str = "encoder",
 ) -> None:
-    """`tuning` names our difference in `artifacts/models`. `kind` is the model's architecture."""
+    """`tuning` names our difference in `artifacts/models`. `kind` is as in `EncoderSpec`."""
     from filelock import FileLock
 
     target.folder.mkdir(parents=True, exist_ok=True)
@@ -110,8 +114,13 @@ def _compile(
     from safetensors import SafetensorError
 
     from claimdesk.encoders.graph import build_graph
-    from claimdesk.encoders.pair_graph import PAIR_DEPTH, build_pair_graph, build_reader_graph
+    from claimdesk.encoders.pair_graph import build_pair_graph, build_reader_graph
 
+    architecture, build = {
+        "encoder": ("bert", build_graph),
+        "verifier": ("deberta-v2", build_pair_graph),
+        "reader": ("deberta-v2", build_reader_graph),
+    }[kind]
     source = model.folder()
     try:
         config = json.loads((source / "config.json").read_text(encoding="utf-8"))
@@ -121,18 +130,16 @@ def _compile(
             f"The model in {source} is damaged ({error}). Delete that folder and try again."
         ) from error
     if (
-        (config.get("model_type"), config.get("hidden_act")) != (kind, "gelu")
+        (config.get("model_type"), config.get("hidden_act")) != (architecture, "gelu")
         or config["hidden_size"] != width
         or config["num_hidden_layers"] < target.depth
     ):
         raise ModelError(
-            f"{model.source} is not a {kind} model of width {width} with {target.depth} layers or "
-            f"more. Unset {model.setting}, or point it at a copy of {model.name}."
+            f"{model.source} is not a {architecture} model of width {width} with {target.depth} "
+            f"layers or more. Unset {model.setting}, or point it at a copy of {model.name}."
         )
     if tuning:
         weights = tuned(weights, tuning)
-    of_deberta = build_reader_graph if target.depth < PAIR_DEPTH else build_pair_graph
-    build = {"bert": build_graph, "deberta-v2": of_deberta}[kind]
     if not is_intact_file(target.tokenizer):
         with writing_checked(target.tokenizer) as scratch:
             shutil.copyfile(source / "tokenizer.json", scratch)

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -38,7 +39,8 @@ class EncoderSpec:
     width: int = 384
     tuning: str | None = None
     """Our difference from the pretrained weights, in `artifacts/models`."""
-    kind: str = "bert"
+    kind: Literal["encoder", "verifier", "reader"] = "encoder"
+    """Which graph it is compiled to. An encoder is a BERT, and the others are DeBERTas."""
 
 
 ENGLISH = EncoderSpec(

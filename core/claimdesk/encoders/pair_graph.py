@@ -10,8 +10,6 @@ from claimdesk.arrays import Floats
 from claimdesk.encoders.graph import Builder
 from claimdesk.encoders.tokens import PAIR_TOKENS
 
-PAIR_DEPTH = 12
-"""The layers of a verifier. A graph of fewer reads one text alone."""
 _INFERENCES = ("entailment", "contradiction", "neutral")
 
 

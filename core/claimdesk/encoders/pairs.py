@@ -23,7 +23,7 @@ ENGLISH_PAIRS = EncoderSpec(
         "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     ),
     tuning="tuning-english-verifier",
-    kind="deberta-v2",
+    kind="verifier",
 )
 MULTILINGUAL_PAIRS = EncoderSpec(
     "multilingual-verifier",
@@ -34,10 +34,10 @@ MULTILINGUAL_PAIRS = EncoderSpec(
     ),
     width=768,
     tuning="tuning-multilingual-verifier",
-    kind="deberta-v2",
+    kind="verifier",
 )
 PAIR_SPECS = {spec.key: spec for spec in (ENGLISH_PAIRS, MULTILINGUAL_PAIRS)}
-SECOND_READER = replace(MULTILINGUAL_PAIRS, depth=8)
+SECOND_READER = replace(MULTILINGUAL_PAIRS, depth=8, kind="reader")
 """The layers of that verifier which tuning leaves as they are. They read one post alone."""
 
 
