@@ -31,11 +31,13 @@ def with_verdict(evidence: Evidence, verified: Floats) -> Evidence:
 
 @dataclass(frozen=True)
 class Judge:
-    """Gradient-boosted trees. The arrays after `roots` hold all their nodes."""
+    """Gradient-boosted trees and a linear model. The arrays after `roots` hold all the nodes."""
 
     names: NDArray[np.str_]
     """The evidence that it reads, in order."""
     bias: Floats
+    slopes: Floats
+    """A row for each of `names`, and a column for each of RELATIONS."""
     roots: Ints
     """A row for each round, with a tree for each of RELATIONS."""
     features: Ints
@@ -53,7 +55,8 @@ class Judge:
         for _ in range(DEPTH):
             is_more = given[starts + self.features[nodes]] > self.thresholds[nodes]
             nodes = self.children[nodes, is_more.view(np.int8)]
-        found: Floats = np.exp(log_softmax(self.values[nodes].sum(axis=1) + self.bias))
+        linear = (given.reshape(len(pairs), len(names), 1) * self.slopes).sum(axis=1) + self.bias
+        found: Floats = np.exp(log_softmax(self.values[nodes].sum(axis=1) + linear))
         return found
 
     def save(self, name: str) -> None:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 import numpy as np
@@ -35,6 +35,8 @@ from claimdesk.training.verifier_data import held_out_cases
 RETRIEVAL = "retrieval"
 _NEARLY_A_COPY, _WORTH_LEARNING = 0.7, 0.067
 _BETWEEN_POSTS_A_CLAIM, _BYSTANDERS = 3, 3000
+# Chosen with whole streams held out. Trees alone learn the training streams too well.
+_OF_A_STREAM, _LINEAR_SHARE = 3, 0.5
 
 
 def _as_examples(source: str, pair: Candidate, same: float) -> list[Example]:
@@ -182,7 +184,12 @@ def for_tuning() -> list[Example]:
 
 
 def group_judge(without: str = "") -> Judge:
-    return fit_judge([each for own in examples() for each in own if each.source != without])
+    weighted = [
+        replace(e, weight=_OF_A_STREAM * e.weight) if e.source in TRAINING_STREAMS else e
+        for e in chain.from_iterable(examples())
+        if e.source != without
+    ]
+    return fit_judge(weighted, _LINEAR_SHARE)
 
 
 def train_group_judge(progress: Progress = silent) -> None:

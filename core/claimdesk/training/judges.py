@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
 
 from claimdesk.arrays import Floats
 from claimdesk.matching.evidence import Evidence
@@ -27,10 +28,17 @@ class Example:
     weight: float = 1.0
 
 
-def fit_judge(examples: Sequence[Example]) -> Judge:
+def fit_judge(examples: Sequence[Example], linear_share: float = 0) -> Judge:
+    """A linear model has that share of the log odds, and the trees have the rest."""
     names = list(examples[0].evidence)
     rows = np.array([[each.evidence[name] for name in names] for each in examples], np.float32)
     labels = [RELATIONS.index(each.relation) for each in examples]
+    weights = [each.weight for each in examples]
+    spread = rows.std(axis=0) + 1e-6
+    linear = LogisticRegression(C=0.05, max_iter=300)
+    linear.fit((rows - rows.mean(axis=0)) / spread, labels, weights)
+    slopes = linear_share * (linear.coef_ / spread).T
+    bias = linear_share * linear.intercept_ - rows.mean(axis=0) @ slopes
     model = HistGradientBoostingClassifier(
         learning_rate=0.07,
         max_iter=_ROUNDS,
@@ -39,7 +47,7 @@ def fit_judge(examples: Sequence[Example]) -> Judge:
         max_features=0.3,
         early_stopping=False,
         random_state=0,
-    ).fit(rows, labels, [each.weight for each in examples])
+    ).fit(rows, labels, weights)
     # scikit-learn saves these trees only as a pickle, so they are read from its own tables.
     trees = [tree.nodes for own in model._predictors for tree in own]
     nodes, sizes = np.concatenate(trees), list(map(len, trees))
@@ -47,12 +55,13 @@ def fit_judge(examples: Sequence[Example]) -> Judge:
     children = np.c_[nodes["left"], nodes["right"]] + np.repeat(roots, sizes)[:, None]
     return Judge(
         names=np.array(names),
-        bias=model._baseline_prediction.ravel(),
+        bias=bias + (1 - linear_share) * model._baseline_prediction.ravel(),
+        slopes=slopes,
         roots=roots.reshape(_ROUNDS, -1),
         features=nodes["feature_idx"],
         thresholds=nodes["num_threshold"],
         children=np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children),
-        values=nodes["value"],
+        values=(1 - linear_share) * nodes["value"],
     )
 
 
