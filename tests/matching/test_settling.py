@@ -66,6 +66,11 @@ def test_words_inside_the_claim_that_make_it_say_more_get_no_verdict(checked):
     )
 
 
+def test_inserted_words_are_named_with_those_that_lead_up_to_them(checked):
+    match = best(checked, "Tarnwick has opened a new tram line to the airport with stolen money")
+    assert (match.status, match.uncovered) == ("possible", "with stolen money")
+
+
 @pytest.mark.parametrize(
     "post",
     [

@@ -15,7 +15,7 @@ import numpy as np
 from claimdesk.arrays import Floats, sigmoid, unit
 from claimdesk.encoders.chunks import EncodedChunk, encoder_key
 from claimdesk.encoders.encoder import ENGLISH, MULTILINGUAL
-from claimdesk.matching.evidence import gist_of, lacking, share_said
+from claimdesk.matching.evidence import gist_of, lacking, share_in
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.models import load_arrays
 from claimdesk.records import FactCheck
@@ -86,7 +86,7 @@ def extra_clauses(chunk: EncodedChunk, post: str, check: FactCheck) -> list[Clau
     texts, checked = clauses_of(post), gist_of(f"{check.claim} {check.title or ''}")
     gists = list(map(gist_of, texts))
     missing = [lacking(gist, checked) for gist in gists]
-    said = [share_said(gist.weights, own) for gist, own in zip(gists, missing, strict=True)]
+    said = [share_in(gist, checked) for gist in gists]
     new = [
         at
         for at, text in enumerate(texts)
@@ -109,7 +109,7 @@ def extra_clauses(chunk: EncodedChunk, post: str, check: FactCheck) -> list[Clau
             cosines[at],
             cosines[nearest],
             said[at],
-            share_said(checked.weights, lacking(checked, rest)),
+            share_in(checked, rest),
             math.log1p(sum(gist.weights[stem] for stem in missing[at])),
             bool(gist.numbers - checked.numbers),
             gist.traits["asks"],
@@ -139,8 +139,8 @@ def _added_cause(post: str, check: FactCheck) -> str | None:
     claim, checked = gist_of(check.claim), gist_of(f"{check.claim} {check.title or ''}")
     for found in _CAUSE.finditer(post[:_MOST_CHARACTERS]):
         cause, rest = gist_of(found["cause"]), gist_of(post.replace(found[0], " "))
-        is_new = share_said(cause.weights, lacking(cause, checked)) < _MOSTLY_SAID
-        if cause.weights and is_new and share_said(claim.weights, lacking(claim, rest)) >= _ALIKE:
+        is_new = share_in(cause, checked) < _MOSTLY_SAID
+        if cause.weights and is_new and share_in(claim, rest) >= _ALIKE:
             return found[0].strip()
     return None
 

@@ -1,6 +1,7 @@
 """Naming what differs between a post and a claim. These are word rules.
 
-The judge decides how the two relate. These only put it into words.
+The judge decides how the two relate, and these put it into words. Only `displaced_number`
+overrules it, as the judge sees which numbers a text has and not where they stand.
 """
 
 import math

@@ -102,6 +102,11 @@ def share_said(weights: Weights, missing: Collection[str]) -> float:
     return said / sum(weights.values()) if said else 0
 
 
+def share_in(ours: Gist, theirs: Gist) -> float:
+    """The share of our weight that the other text has too."""
+    return share_said(ours.weights, lacking(ours, theirs))
+
+
 def _numbers_lacking(ours: Gist, theirs: Gist) -> int:
     return sum(
         not any(math.isclose(number, other, rel_tol=ROUNDING) for other in theirs.numbers)

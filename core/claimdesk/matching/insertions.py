@@ -5,15 +5,18 @@ other way round, the shorter is only a part of the longer.
 """
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
 from claimdesk.matching.coverage import clauses_of
-from claimdesk.matching.evidence import Gist, gist_of, lacking, share_said
+from claimdesk.matching.evidence import Gist, gist_of, lacking, share_in
 from claimdesk.matching.judge import VARIANT
 from claimdesk.matching.verifier import Question, Verifier
+from claimdesk.text.cleaning import words
 from claimdesk.text.mentions import mentions
 from claimdesk.text.stems import stems
+from claimdesk.text.stop_words import STOP_WORDS
 
 SAYS_MORE = 0.4
 """The verifier's probability of a mere part, from which the inserted words count."""
@@ -25,22 +28,19 @@ _SOURCE = re.compile(
 )
 
 
-def _share_said(claim: Gist, text: str) -> float:
-    return share_said(claim.weights, lacking(claim, gist_of(text)))
-
-
 def _without_source(clause: str, claim: Gist) -> str:
     """Less "Doctors in Velmora confirm that", unless the claim says so too."""
     rest = _SOURCE.sub("", clause)
-    return rest if _share_said(claim, rest) >= _share_said(claim, clause) - _A_WORD else clause
+    lost = share_in(claim, gist_of(clause)) - share_in(claim, gist_of(rest))
+    return rest if lost <= _A_WORD else clause
 
 
 def inserted_words(verifier: Verifier, pair: Question) -> str | None:
     """Those by which a clause that follows the claim's own words says more than the claim."""
     claim = gist_of(pair.claim)
     clauses = [_without_source(clause, claim) for clause in clauses_of(pair.post)]
-    clause = max(clauses, key=lambda each: _share_said(claim, each), default="")
-    if _share_said(claim, clause) < _FOLLOWS_IT:
+    clause = max(clauses, key=lambda each: share_in(claim, gist_of(each)), default="")
+    if share_in(claim, gist_of(clause)) < _FOLLOWS_IT:
         return None
     # A number or a date only makes the claim more exact. Word rules say where one differs.
     exact = " ".join(m.text for m in mentions(clause) if m.kind not in ("name", "place"))
@@ -50,5 +50,16 @@ def inserted_words(verifier: Verifier, pair: Question) -> str | None:
     (reverse,) = np.exp(verifier.read([Question(pair.model, pair.claim, clause)]))
     if reverse[VARIANT] < SAYS_MORE:
         return None
-    written = [word for word in clause.split() if extra.intersection(stems(word))]
-    return " ".join(written).strip(".,!?؟،:;\"'") or None
+    return _as_written(clause, extra, STOP_WORDS - set(words(pair.claim)))
+
+
+def _as_written(clause: str, extra: Collection[str], little: Collection[str]) -> str | None:
+    """With the `little` words that lead up to each: "within hours", and not "hours"."""
+    kept: list[str] = []
+    leads = False
+    for word in reversed(clause.split()):
+        is_little = all(each in little for each in words(word))
+        leads = any(stem in extra for stem in stems(word)) or (leads and is_little)
+        if leads:
+            kept.insert(0, word)
+    return " ".join(kept).strip(".,!?؟،:;\"'") or None

@@ -12,10 +12,9 @@ from claimdesk.encoders.pairs import verifier_key
 from claimdesk.matching.assertion import LEVELS, assertion
 from claimdesk.matching.differences import verdict_conflict
 from claimdesk.matching.events import MUCH_OLDER_DAYS
-from claimdesk.matching.evidence import Evidence, evidence, gist_of, lacking, spelling_overlap
+from claimdesk.matching.evidence import Evidence, evidence, gist_of, spelling_overlap
 from claimdesk.matching.fusion import shipped_fusion
 from claimdesk.matching.index import Hit
-from claimdesk.matching.insertions import inserted_words
 from claimdesk.matching.judge import DENIES, RELATED, SAME, VARIANT, Judges, with_verdict
 from claimdesk.matching.settling import within_its_reach
 from claimdesk.matching.timing import day_numbers
@@ -23,13 +22,15 @@ from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.results import Match, Relation, Status
 from claimdesk.text.cleaning import byline_date, wording
 from claimdesk.text.framing import as_claim
+from claimdesk.text.sentences import sentence_spans
 
 PROMISING = 0.1
 """The quick judge's probability that a hit is about the post's claim, from which it is verified."""
-CHECKED, POSSIBLE = 0.85, 0.3
-"""The full judge's probability that the fact-check settles the post, for each status."""
-_POSSIBLE_ACROSS = 0.5
-"""No shared word speaks for a match between Arabic and English, so more is asked of it."""
+CHECKED, POSSIBLE = 0.85, 0.5
+"""The full judge's probability that the fact-check settles the post, for each status.
+
+On the held-out streams, about one match in seven between 0.3 and 0.5 was right.
+"""
 _SURE_VARIANT = 0.6
 """A fact-check that settles nothing is shown from this probability that the post is its variant."""
 
@@ -48,6 +49,7 @@ _RUNNER_UP, _BEHIND_THE_BEST = 0.18, 3.0
 _UNLIKELY = -3.0
 # Among those that the judge is this sure of, the search and its dates give the order.
 _SURE = 3.0
+_LONGEST_SENTENCE = 300
 
 
 def _stands_out(hits: Sequence[Hit]) -> bool:
@@ -101,14 +103,13 @@ def _nearest(hit: Hit, judged: float = _UNLIKELY) -> Match:
     return Match(check, score, hit.distance, "new", (conflict,) if conflict else (), tuple(also))
 
 
-def decide(chances: Floats, across_scripts: bool = False) -> tuple[Relation, Status]:
+def decide(chances: Floats) -> tuple[Relation, Status]:
     """From the probability of each relation."""
     settles = chances[SAME] + chances[DENIES]
     side: Relation = "denies" if chances[DENIES] > chances[SAME] else "same"
     if settles >= CHECKED:
         return side, "checked"
-    least = _POSSIBLE_ACROSS if across_scripts else POSSIBLE
-    if settles >= least or chances[VARIANT] >= _SURE_VARIANT:
+    if settles >= POSSIBLE or chances[VARIANT] >= _SURE_VARIANT:
         return "variant" if chances[VARIANT] > settles else side, "possible"
     return "related", "new"
 
@@ -117,25 +118,24 @@ def _is_its_wording(post: str, hit: Hit) -> bool:
     return wording(as_claim(post)) == wording(hit.claim.checks[0].text)
 
 
+def _has_it_as_a_sentence(post: str, hit: Hit) -> bool:
+    sentences = (post[start:end] for start, end in sentence_spans(post, _LONGEST_SENTENCE))
+    return any(_is_its_wording(sentence, hit) for sentence in sentences)
+
+
 def _judged(chunk: EncodedChunk, judged: Candidate, chances: Floats) -> Match:
-    relation, status = decide(chances, bool(judged.evidence["only one is in Arabic"]))
-    if _is_its_wording(chunk.texts[judged.row], judged.hit):
+    relation, status = decide(chances)
+    post = chunk.texts[judged.row]
+    if _is_its_wording(post, judged.hit):
         relation, status = "same", "checked"
+    elif relation in ("same", "denies") and _has_it_as_a_sentence(post, judged.hit):
+        status = "checked"
     nearest = _nearest(judged.hit, logit(1 - chances[RELATED]))
     # Another place or number in another year is simply another event.
     years_apart = judged.evidence["days apart, for an event"] > math.log1p(MUCH_OLDER_DAYS)
     if relation == "related" or (relation == "variant" and years_apart):
         return nearest
     return replace(nearest, relation=relation, status=status)
-
-
-def _unless_it_says_more(match: Match, pair: Question, verifier: Verifier) -> Match:
-    """Words that the fact-check's headline has too are covered."""
-    if match.relation == "same" and not match.uncovered:
-        inserted, title = inserted_words(verifier, pair), match.fact_check.title or ""
-        if inserted and lacking(gist_of(inserted), gist_of(title)):
-            return replace(match, status="possible", uncovered=inserted)
-    return match
 
 
 def matches_of(
@@ -168,7 +168,6 @@ def matches_of(
     for each, own in zip(read, chances, strict=True):
         match = _judged(chunk, each, own)
         if limited and match.status != "new":
-            match = within_its_reach(match, chunk, each.row)
-            match = _unless_it_says_more(match, each.question, verifier)
+            match = within_its_reach(match, chunk, each.row, each.question, verifier)
         found[each.row][hits[each.row].index(each.hit)] = match
     return [sorted(matches, key=lambda match: -match.score) for matches in found]

@@ -6,7 +6,9 @@ from claimdesk.encoders.chunks import EncodedChunk
 from claimdesk.matching.coverage import uncovered
 from claimdesk.matching.differences import contrast, displaced_number, swaps
 from claimdesk.matching.events import is_new_event
-from claimdesk.matching.evidence import gist_of, lacking, share_said
+from claimdesk.matching.evidence import gist_of, lacking, share_in
+from claimdesk.matching.insertions import inserted_words
+from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.records import FactCheck
 from claimdesk.results.match import OF_A_PICTURE, Match
 from claimdesk.text.cleaning import wording, words
@@ -32,8 +34,20 @@ def _variant(match: Match, differs: str | None) -> Match:
     return replace(match, relation="variant", status="possible", differs=differs)
 
 
-def within_its_reach(match: Match, chunk: EncodedChunk, row: int) -> Match:
+def within_its_reach(
+    match: Match, chunk: EncodedChunk, row: int, pair: Question, verifier: Verifier
+) -> Match:
     """The judge's match, lowered to `possible` where the fact-check leaves something open."""
+    match = _by_its_words(match, chunk, row)
+    if match.relation == "same" and not match.uncovered:
+        # Words that the fact-check's headline has too are covered.
+        inserted, title = inserted_words(verifier, pair), match.fact_check.title or ""
+        if inserted and lacking(gist_of(inserted), gist_of(title)):
+            return replace(match, status="possible", uncovered=inserted)
+    return match
+
+
+def _by_its_words(match: Match, chunk: EncodedChunk, row: int) -> Match:
     post, check = chunk.texts[row], match.fact_check
     if not check.claim:
         # A headline may state the rumour or deny it, so nothing tells on which side the post is.
@@ -62,15 +76,14 @@ def within_its_reach(match: Match, chunk: EncodedChunk, row: int) -> Match:
 
 def _all_and_more(chunk: EncodedChunk, post: str, check: FactCheck) -> str | None:
     """What a post adds to nearly all of the claim's words, which can pass for a variant."""
-    claim = gist_of(check.claim)
-    says_it = share_said(claim.weights, lacking(claim, gist_of(post))) >= _NEARLY_ALL
+    says_it = share_in(gist_of(check.claim), gist_of(post)) >= _NEARLY_ALL
     return uncovered(chunk, post, check) if says_it and not is_of_a_picture(check) else None
 
 
 def _left_unsaid(chunk: EncodedChunk, post: str, check: FactCheck) -> str | None:
     """The checked claim's other half, where the post states one half in the claim's own words."""
     said = gist_of(post)
-    is_within = share_said(said.weights, lacking(said, gist_of(check.claim))) >= _NEARLY_ALL
+    is_within = share_in(said, gist_of(check.claim)) >= _NEARLY_ALL
     if not is_within or said.traits["asks"]:
         return None
     return uncovered(chunk, check.claim, FactCheck(post))
@@ -79,7 +92,7 @@ def _left_unsaid(chunk: EncodedChunk, post: str, check: FactCheck) -> str | None
 def _is_its_caption(post: str, check: FactCheck) -> bool:
     """Whether it says nearly all that the fact-check's picture was said to show."""
     shown = gist_of(PICTURE.sub("", " ".join(words(check.claim))))
-    return share_said(shown.weights, lacking(shown, gist_of(post))) >= _NEARLY_ALL
+    return share_in(shown, gist_of(post)) >= _NEARLY_ALL
 
 
 def _if_nothing_is_open(match: Match, chunk: EncodedChunk, row: int) -> Match:
