@@ -12,8 +12,9 @@ from claimdesk.library.desk_profile import read_profile
 from claimdesk.records import FactCheck, web_address
 from claimdesk.store.decisions import Action, Kind, Ledger
 from claimdesk.store.facts import DRAFT, MATCH, OWN_CHECK
-from claimdesk.store.library_rows import LibraryRows, content_of
+from claimdesk.store.library_rows import LibraryRows
 from claimdesk.store.pictures import attach_from_claim
+from claimdesk.store.versions import content_of
 
 _MOST_PICTURES = 5
 

@@ -26,7 +26,8 @@ from claimdesk.store.clock import now
 from claimdesk.store.decisions import Action, Kind, Ledger
 from claimdesk.store.facts import DECISION, DRAFT, OWN_CHECK, STAGE
 from claimdesk.store.groups import groups_by_wording
-from claimdesk.store.library_rows import DETAILS, LibraryRows
+from claimdesk.store.library_rows import LibraryRows
+from claimdesk.store.versions import DETAILS
 
 _WRITING, _WITH_THE_EDITOR = "Writing", "With the editor"
 _OUTLASTING = ("date", "claimant", *DETAILS)

@@ -17,7 +17,7 @@ def review_of(db: Transaction, check: FactCheck) -> Review:
         replace(check, publisher=publisher, claimant_kind=check.claimant_kind or "person"),
         site=profile.site if publisher == (profile.name or publisher) else "",
         position=profile.position(check),
-        notices=tuple(LibraryRows(db).notices(check.key)),
+        notices=tuple(LibraryRows(db).versions.notices(check.key)),
     )
 
 

@@ -9,7 +9,8 @@ from claimdesk.library.desk_profile import OWN_CHECKS
 from claimdesk.records import FactCheck
 from claimdesk.store.decisions import Kind, StepRow
 from claimdesk.store.identity import digest_of
-from claimdesk.store.library_rows import DETAILS, LibraryRows, content_of
+from claimdesk.store.library_rows import LibraryRows
+from claimdesk.store.versions import DETAILS, content_of
 from claimdesk.text.language import detect_language
 
 
@@ -49,7 +50,7 @@ def take_back(library: LibraryRows, step: StepRow, published: PublishedCheck, wh
         )
     if replaced := step.action.data.get("replaced"):
         publish(library, FactCheck(**replaced), who)
-        library.mark_undone(check.key)
+        library.versions.mark_undone(check.key)
     elif step.action.kind == Kind.FINISH:
         library.release_from(OWN_CHECKS, [check.key])
         library.note_change("remove", check.key)

@@ -10,7 +10,7 @@ from claimdesk.files import limits
 from claimdesk.formats.tables.columns import FACT_CHECKS
 from claimdesk.library.library import IndexedLibrary
 from claimdesk.records import web_address
-from claimdesk.store.library_rows import changes_between
+from claimdesk.store.versions import changes_between
 from claimdesk.text.cleaning import without_surrogates
 from claimdesk.text.junk import says_nothing
 

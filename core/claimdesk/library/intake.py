@@ -12,7 +12,8 @@ from typing import Any
 from claimdesk.library.sheets import recognise
 from claimdesk.plurals import plural
 from claimdesk.records import FactCheck
-from claimdesk.store.library_rows import SAID, LibraryRows, content_of
+from claimdesk.store.library_rows import LibraryRows
+from claimdesk.store.versions import SAID, content_of
 from claimdesk.text.language import detect_language
 
 _NAMED = 3
@@ -84,7 +85,7 @@ def take_in(
     """Store keyed fact-checks. `languages` holds those of their claims that are known already."""
     by_content, contents = {check.key: check for check in offered}, rows.contents()
     removed = {removal.key for removal in rows.removals.listed()}
-    known_keys = rows.earlier_keys() | {content: key for key, content in contents.items()}
+    known_keys = rows.versions.earlier_keys() | {content: key for key, content in contents.items()}
     keys = {content: known_keys.get(content, content) for content in by_content}
     known = (contents.keys() | removed) & set(keys.values())
     strangers = [check for content, check in by_content.items() if keys[content] not in known]
@@ -118,7 +119,7 @@ class _Intake:
         self._languages = languages
         self._given = rows.given_by(added.source)
         self._given_claimants = rows.claimants_given_by(added.source)
-        self._analysts = rows.corrected_by_analysts()
+        self._analysts = rows.versions.corrected_by_analysts()
 
     def _language(self, check: FactCheck) -> str:
         return self._languages.get(check.text) or detect_language(check.text)
@@ -126,11 +127,11 @@ class _Intake:
     def _hold(self, check: FactCheck, stored_content: str | None) -> None:
         content = content_of(check)
         if content != stored_content:
-            self._rows.keep_version(check)
+            self._rows.versions.keep_given(check)
         self._rows.hold(self.added.source, check.key, content, check.claimant)
 
     def leave_out(self, check: FactCheck) -> None:
-        self._rows.keep_version(check)
+        self._rows.versions.keep_given(check)
         self._rows.removals.note_given(self.added.source, check, content_of(check))
         self.added.left_out.append(check)
 

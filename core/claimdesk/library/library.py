@@ -12,9 +12,10 @@ from claimdesk.library.pictures import LibraryPictures
 from claimdesk.matching.protocol import Matcher
 from claimdesk.records import FactCheck
 from claimdesk.store.database import Database
-from claimdesk.store.library_rows import Correction, LibraryRows, content_of
+from claimdesk.store.library_rows import LibraryRows
 from claimdesk.store.publishers import Publisher
 from claimdesk.store.removals import Removal
+from claimdesk.store.versions import Correction, content_of
 from claimdesk.text.language import detect_language
 
 
@@ -115,7 +116,7 @@ class Library:
     def corrections(self, key: str | None = None) -> list[Correction]:
         """Of one fact-check or of all, the latest first."""
         with self._reading() as rows:
-            return rows.corrections(key)
+            return rows.versions.corrections(key)
 
     def replace(
         self, key: str, check: FactCheck, language: str, who: str, reason: str = ""

@@ -15,8 +15,9 @@ from claimdesk.store import media as stored
 from claimdesk.store import pictures
 from claimdesk.store.database import Database
 from claimdesk.store.decisions import Ledger
-from claimdesk.store.library_rows import LibraryRows, content_of
+from claimdesk.store.library_rows import LibraryRows
 from claimdesk.store.matches import CheckLookup
+from claimdesk.store.versions import content_of
 
 if TYPE_CHECKING:
     from claimdesk.media.index import PictureIndex
@@ -110,7 +111,7 @@ class LibraryPictures:
         with self.database.reading() as db:
             rows = LibraryRows(db)
             held = rows.contents()
-            keys = rows.earlier_keys() | {content: key for key, content in held.items()}
+            keys = rows.versions.earlier_keys() | {content: key for key, content in held.items()}
         added = AddedPictures()
         with fetching() as fetcher:
             for done, (check, named) in enumerate(given.items()):

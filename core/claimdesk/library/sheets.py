@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from claimdesk.records import FactCheck
-from claimdesk.store.library_rows import LibraryRows, content_of
+from claimdesk.store.library_rows import LibraryRows
+from claimdesk.store.versions import content_of
 from claimdesk.text.cleaning import wording
 
 Pairs = dict[str, FactCheck]

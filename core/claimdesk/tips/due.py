@@ -65,7 +65,7 @@ class _News(NamedTuple):
 
 def _reasons(db: Transaction, check: FactCheck) -> list[str]:
     """Those that the desk published with its corrections, the oldest first."""
-    notices = LibraryRows(db).notices(check.key) if check.source == OWN_CHECKS else []
+    notices = LibraryRows(db).versions.notices(check.key) if check.source == OWN_CHECKS else []
     return [notice.text for notice in notices]
 
 

@@ -12,7 +12,7 @@ from claimdesk.claims.drafts import FIELDS, Draft
 from claimdesk.errors import InputError
 from claimdesk.formats.exports.claimreview import claim_review
 from claimdesk.library.desk_profile import DeskProfile
-from claimdesk.store.library_rows import changes_between
+from claimdesk.store.versions import changes_between
 from pages.parts.checks.recipients import show_recipients
 from pages.parts.shell.access import analyst
 from pages.parts.shell.changes import press
