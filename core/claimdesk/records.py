@@ -85,10 +85,12 @@ class Post:
     media: tuple[Media, ...] = ()
 
     @property
-    def unheard(self) -> Media | None:
-        """Its first recording or video, if that is still to be listened to."""
-        first = next((each for each in self.media if each.kind in ("sound", "video")), None)
-        return first if first and first.span is None and "heard" not in self.extra else None
+    def unheard(self) -> tuple[Media, ...]:
+        """Its recordings and videos that are still to be listened to, each file once."""
+        if not self.media or "heard" in self.extra:
+            return ()
+        due = (each for each in self.media if each.kind in ("sound", "video") and not each.span)
+        return tuple({each.digest: each for each in due}.values())
 
     @property
     def unread(self) -> Media | None:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from desks import DAM, ONION, saved
 from drawings import encoded, needs_a_voice, photo, spoken
-from support import records, refusal
+from support import records, refusal, serving
 
 from claimdesk import FactCheck, ReadOptions, Workspace, read_posts
 from claimdesk.desk.seeing import with_files
@@ -60,6 +60,27 @@ def test_a_video_with_a_caption_keeps_it_and_is_heard_once(workspace, tmp_path, 
     assert (sentence.reach, [each.kind for each in sentence.media]) == (None, ["sound"])
     others = {(post.text, post.reach, post.media[0].kind) for post in found if post != sentence}
     assert others == {(DAM, 7, "video"), (ONION, 9, "video")}
+
+
+@pytest.mark.parametrize(("caption", "is_saved"), [("", True), (DAM, True), ("", False)])
+def test_each_of_a_posts_recordings_is_heard(workspace, tmp_path, caption, is_saved):
+    files = {"quiet.wav": as_wav(np.zeros(RATE)), "a.wav": spoken(SCHOOLS), "b.wav": spoken(THANKS)}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    with serving(lambda request: (200, files["b.wav"])) as site:
+        last = f"{site}/b.wav" if caption else "b.wav"
+        (tmp_path / "posts.csv").write_text(f"text,media,views\n{caption},quiet.wav|a.wav|{last},7")
+        posts = read_posts(tmp_path / "posts.csv", ReadOptions(defers_media=is_saved))
+        if is_saved:
+            batch = workspace.save(posts)
+            assert workspace.media.listening(batch)[0] == (2 if caption else 3)
+            workspace.work(batch)
+            posts = [each.post for each in workspace.document(batch).sentences]
+    *own, first, second = posts
+    assert [post.text for post in own] == ([caption] if caption else [])
+    assert ("schools" in first.text, first.media[0].name) == (True, "a.wav")
+    assert ("news" in second.text, second.media[0].name) == (True, last)
+    assert sum(post.reach or 0 for post in posts) == 7
 
 
 def test_with_no_speech_model_only_a_wordless_recording_fails(workspace, tmp_path, monkeypatch):

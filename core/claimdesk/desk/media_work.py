@@ -160,8 +160,7 @@ class MediaWork:
             at = media_posts.next_recording(db, self.batch)
         if at is None:
             return False
-        recording = at.original.unheard
-        assert recording is not None
+        recording, *later = at.original.unheard
         try:
             if self._hear_more(at, recording):
                 return True
@@ -173,7 +172,7 @@ class MediaWork:
                 media_posts.add_warning(db, self.batch, warning)
         with self._database.writing() as db:
             media_posts.end_listening(db, at)
-            if _is_wordless(at) and media_posts.is_unchanged(db, at.saved):
+            if not later and _is_wordless(at) and media_posts.is_unchanged(db, at.saved):
                 media_posts.rewrite(db, at.saved.place, without_speech(at.original))
         return True
 

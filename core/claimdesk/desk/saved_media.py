@@ -117,7 +117,9 @@ class SavedMedia:
         recordings = [each for each in post.media if each.kind in ("sound", "video")]
         if not recordings or language not in SPOKEN_LANGUAGES:
             raise InputError("Choose a recording, and English or Arabic.")
-        whole = replace(recordings[-1], span=None)
+        # A sentence's own sound comes first, and later the video that it is from, if any.
+        own = [each for each in recordings if each.digest == recordings[0].digest]
+        whole = replace(own[-1], span=None)
         again = replace(post, text="", extra={"spoken": language}, paragraph=1, media=(whole,))
         report = replace(store.report(saved.place.batch), document="recording", warnings=[])
         return store.create([again], report, f"{whole.name}, in {SPOKEN_LANGUAGES[language]}")

@@ -5,12 +5,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from claimdesk.errors import InputError, ModelError
+from claimdesk.errors import InputError
 from claimdesk.formats.documents.pictures import with_its_text, with_their_text
 from claimdesk.formats.tables.table import ReadReport
 from claimdesk.library.pictures import LibraryPictures, fingerprints
 from claimdesk.media.frames import Fingerprint
-from claimdesk.media.transcripts import marked_as_heard, transcript
+from claimdesk.media.transcripts import SharedRecordings, transcript
 from claimdesk.progress import Progress
 from claimdesk.records import Media, Post
 from claimdesk.results import Result
@@ -52,7 +52,7 @@ def with_files(posts: Iterable[Post], progress: Progress) -> Iterator[Post]:
 
     Where posts with words of their own share a recording, its sentences follow only the first.
     """
-    digests: set[str] = set()
+    shared = SharedRecordings()
     with ExitStack() as stack:
         fetcher = None
         for post in with_their_text(posts, ReadReport("")):
@@ -64,31 +64,23 @@ def with_files(posts: Iterable[Post], progress: Progress) -> Iterator[Post]:
             if is_to_be_fetched(post):
                 fetcher = fetcher or stack.enter_context(fetching())
                 post = fetched(post, fetcher)
-            if not ((recording := post.unheard) and recording.file):
-                yield post
-            elif post.text and recording.digest in digests:
-                yield replace(post, media=marked_as_heard(post.media))
+            post = shared.for_hearing(post)
+            if any(each.file for each in post.unheard):
+                yield from _as_far_as_heard(post, progress)
             else:
-                digests.add(recording.digest)
-                yield from _as_far_as_heard(post, recording, progress)
+                yield post
 
 
-def _as_far_as_heard(post: Post, recording: Media, progress: Progress) -> list[Post]:
-    """At least one post. The first one's `extra["media_fault"]` says why the hearing broke off.
+def _as_far_as_heard(post: Post, progress: Progress) -> list[Post]:
+    """At least one post. The first one's `extra["media_fault"]` says why a hearing broke off.
 
     With no speech model, it refuses a post that has no words.
     """
-    posts: list[Post] = []
-    try:
-        for each in transcript(post, progress):
-            posts.append(each)
-    except (InputError, ModelError) as error:
-        if isinstance(error, ModelError) and not post.text:
-            raise
-        first, *others = posts or [replace(post, media=marked_as_heard(post.media))]
-        fault = f"{recording.name} was not heard to its end: {error}"
-        return [replace(first, extra=first.extra | {"media_fault": fault}), *others]
-    return posts
+    faults: list[str] = []
+    first, *others = transcript(post, progress, faults.append)
+    if faults:
+        first = replace(first, extra=first.extra | {"media_fault": " ".join(faults)})
+    return [first, *others]
 
 
 def with_its_pictures(result: Result, found: Sequence[CheckedPicture], top: int | None) -> Result:

@@ -1,6 +1,6 @@
 """A recording as a transcript: one post for each sentence."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ _UNSURE = "Some sentences were heard unsurely. Listen to those before you quote 
 def sentence_posts(
     post: Post, recording: Media, sentences: Sequence["Sentence"], is_first: bool
 ) -> Iterator[Post]:
-    """Of one stretch. The recording's first sentence stands for a post that has no words.
+    """Of one stretch. The first sentence that is heard stands for a post that has no words.
 
     It alone has that post's pictures and reach.
     """
@@ -41,38 +41,78 @@ def sentence_posts(
         is_first = False
 
 
-def marked_as_heard(media: Iterable[Media]) -> tuple[Media, ...]:
-    """So that whoever gets their post next does not listen to them again."""
+def marked_as_heard(
+    media: Iterable[Media], digests: Collection[str] | None = None
+) -> tuple[Media, ...]:
+    """So that whoever gets their post next does not listen to them, or to these files, again."""
     whole = (0.0, float(limits.RECORDING_SECONDS))
-    return tuple(replace(m, span=whole) if m.kind in ("sound", "video") else m for m in media)
+    return tuple(
+        replace(each, span=whole)
+        if each.kind in ("sound", "video") and (digests is None or each.digest in digests)
+        else each
+        for each in media
+    )
 
 
 def without_speech(post: Post) -> Post:
     return replace(post, extra=post.extra | {"heard": "no speech"}, paragraph=None)
 
 
-def transcript(post: Post, progress: Progress = silent) -> Iterator[Post]:
-    """The sentences of a post's recording, after the post if that has words or none is heard.
-
-    `extra["spoken"]` may give the language. It refuses a recording that turns out too long.
-    """
+def _stretches(
+    recording: Media, language: str | None, progress: Progress
+) -> Iterator[Sequence["Sentence"]]:
+    """The sentences of each stretch that has any."""
     from claimdesk.files.recordings import probe
     from claimdesk.media.speech import listen
 
-    recording, paragraph = post.unheard, 0
-    assert recording is not None
     assert recording.file is not None
-    if post.text:
-        yield replace(post, media=marked_as_heard(post.media))
     seconds = probe(recording.file.path).seconds
-    for stretch in listen(recording.file.path, 0, post.extra.get("spoken"), progress):
+    for stretch in listen(recording.file.path, 0, language, progress):
         progress(LISTENING, int(min(stretch.until, seconds)), int(seconds))
         if stretch.sentences:
-            paragraph += 1
-            numbered = replace(post, paragraph=post.paragraph and paragraph)
-            yield from sentence_posts(numbered, recording, stretch.sentences, paragraph == 1)
+            yield stretch.sentences
+
+
+def transcript(
+    post: Post, progress: Progress = silent, warn: Callable[[str], None] | None = None
+) -> Iterator[Post]:
+    """The sentences of a post's recordings, after the post if that has words or none is heard.
+
+    `extra["spoken"]` may give the language. It refuses a recording that turns out damaged or too
+    long, or tells `warn` and goes on with the next. With no speech model, a post that has no words
+    is always refused.
+    """
+    marked = replace(post, media=marked_as_heard(post.media))
+    if post.text:
+        yield marked
+    paragraph, is_heard_whole = 0, True
+    for recording in (each for each in post.unheard if each.file):
+        try:
+            for sentences in _stretches(recording, post.extra.get("spoken"), progress):
+                paragraph += 1
+                numbered = replace(post, paragraph=post.paragraph and paragraph)
+                yield from sentence_posts(numbered, recording, sentences, paragraph == 1)
+        except (InputError, ModelError) as error:
+            if warn is None or (isinstance(error, ModelError) and not post.text):
+                raise
+            warn(f"{recording.name} was not heard to its end: {error}")
+            is_heard_whole = False
     if not (paragraph or post.text):
-        yield without_speech(post)
+        yield without_speech(post) if is_heard_whole else marked
+
+
+class SharedRecordings:
+    """Where posts with words of their own share a recording, only the first is to have it heard."""
+
+    def __init__(self) -> None:
+        self._digests: set[str] = set()
+
+    def for_hearing(self, post: Post) -> Post:
+        """With the recordings that an earlier post had marked as heard."""
+        if post.text and post.unheard:
+            post = replace(post, media=marked_as_heard(post.media, self._digests))
+        self._digests.update(each.digest for each in post.unheard if each.file)
+        return post
 
 
 def in_language(posts: Iterator[Post], language: str | None) -> Iterator[Post]:
@@ -90,24 +130,15 @@ def heard(posts: Iterable[Post], report: ReadReport, progress: Progress) -> Iter
     Where posts with words of their own share a recording, its sentences follow only the first.
     With no speech model, it refuses only a post that has no words.
     """
-    digests: set[str] = set()
-    for post in posts:
-        if not (post.media and (recording := post.unheard) and recording.file):
+    for post in map(SharedRecordings().for_hearing, posts):
+        if not any(each.file for each in post.unheard):
             yield post
             continue
-        if post.text and recording.digest in digests:
-            yield replace(post, media=marked_as_heard(post.media))
-            continue
-        digests.add(recording.digest)
-        try:
-            for sentence in transcript(post, progress):
-                if sentence.is_heard_unsurely():
-                    report.warn(_UNSURE)
-                if sentence.text or any(each.is_visual for each in sentence.media):
-                    yield sentence
-                else:
-                    report.warn(f"No speech was heard in {recording.name}.")
-        except (InputError, ModelError) as error:
-            if isinstance(error, ModelError) and not post.text:
-                raise
-            report.warn(f"{recording.name} was not heard to its end: {error}")
+        for sentence in transcript(post, progress, report.warn):
+            if sentence.is_heard_unsurely():
+                report.warn(_UNSURE)
+            if sentence.text or any(each.is_visual for each in sentence.media):
+                yield sentence
+            elif "heard" in sentence.extra:
+                names = ", ".join(each.name for each in post.unheard)
+                report.warn(f"No speech was heard in {names}.")

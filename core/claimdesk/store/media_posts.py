@@ -4,12 +4,13 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
+from claimdesk.media.transcripts import marked_as_heard
 from claimdesk.records import Post
 from claimdesk.results.pictures import wordless_key
 from claimdesk.store import pictures
 from claimdesk.store.database import Transaction
 from claimdesk.store.deleting import forget_texts
-from claimdesk.store.media import unpack_media
+from claimdesk.store.media import pack_media, unpack_media
 from claimdesk.store.posts import Place, divide, replace_post
 from claimdesk.store.results import POSTED, ResultCache
 from claimdesk.store.statements import drop_statements
@@ -26,7 +27,7 @@ class SavedPost(NamedTuple):
 
 
 class Listening(NamedTuple):
-    """How far a post's recording has been heard."""
+    """How far the first of a post's unheard recordings has been heard."""
 
     saved: SavedPost
     original: Post
@@ -108,12 +109,21 @@ def record_heard(db: Transaction, at: Listening, until: float, seconds: float, s
 
 
 def end_listening(db: Transaction, at: Listening) -> None:
-    db.execute("DELETE FROM recordings WHERE post = ?", [at.saved.number])
+    """Of one recording. The post's next is then due, if it has another."""
+    ended, *later = at.original.unheard
+    if not later:
+        db.execute("DELETE FROM recordings WHERE post = ?", [at.saved.number])
+        return
+    media = pack_media(marked_as_heard(at.original.media, [ended.digest]))
+    update = "UPDATE recordings SET original = ?, until = 0, seconds = 0 WHERE post = ?"
+    db.execute(update, [json.dumps([at.original.extra, media]), at.saved.number])
 
 
 def listening_progress(db: Transaction, batch: int) -> tuple[int, float, float]:
     """The recordings still to be heard, and the seconds heard and in all of the one in hand."""
-    query = """SELECT count(*), ifnull(max(until), 0), ifnull(max(seconds), 0)
+    unheard = """SELECT count(*) FROM json_each(original ->> 1)
+        WHERE value ->> 0 IN ('sound', 'video') AND value ->> 3 IS NULL"""
+    query = f"""SELECT ifnull(sum(({unheard})), 0), ifnull(max(until), 0), ifnull(max(seconds), 0)
         FROM recordings CROSS JOIN posts p ON p.number = post AND p.media NOT NULL
         WHERE batch = ?"""
     count, until, seconds = db.execute(query, [batch]).fetchone()

@@ -10,10 +10,11 @@ from datetime import date
 from typing import NamedTuple
 
 from claimdesk.files.limits import LARGEST_INTEGER
+from claimdesk.media.transcripts import marked_as_heard
 from claimdesk.records import Post
 from claimdesk.store.database import Transaction
 from claimdesk.store.identity import check_date, day_of, digest_of, identities, media_key
-from claimdesk.store.media import hold_for_post, pack_media
+from claimdesk.store.media import hold_for_post, pack_media, unpack_media
 from claimdesk.text.cleaning import without_surrogates
 from claimdesk.text.passages import Passage, passages
 
@@ -99,13 +100,25 @@ def replace_post(db: Transaction, place: Place, divided: DividedPost) -> None:
 
 
 def _keep_media(db: Transaction, number: int, post: Post) -> None:
-    recording = post.unheard
+    unheard = {each.digest for each in post.unheard}
     # A video that is posted under many captions gives its sentences to a batch once.
-    is_due = recording and not (post.text and _batch_holds(db, number, recording.digest))
+    may_be_shared = unheard - _awaited(db, number) if unheard and post.text else set()
+    shared = {digest for digest in may_be_shared if _batch_holds(db, number, digest)}
     hold_for_post(db, number, post.media)
-    if is_due:
-        insert = "INSERT OR IGNORE INTO recordings (post, original) VALUES (?, ?)"
-        db.execute(insert, [number, json.dumps([post.extra, pack_media(post.media)])])
+    if unheard - shared:
+        # Fetching its addresses may bring a post more recordings before any is heard.
+        insert = """INSERT INTO recordings (post, original) VALUES (:post, :original)
+            ON CONFLICT DO UPDATE SET original = json_replace(original, '$[1]', :media)
+            WHERE until = 0 AND paragraphs = 0"""
+        media = pack_media(marked_as_heard(post.media, shared))
+        original = json.dumps([post.extra, media])
+        db.execute(insert, {"post": number, "original": original, "media": media})
+
+
+def _awaited(db: Transaction, number: int) -> set[str]:
+    """The digests of the recordings that are due to be heard for the post with this number."""
+    rows = db.execute("SELECT original ->> 1 FROM recordings WHERE post = ?", [number])
+    return {each.digest for (packed,) in rows for each in unpack_media(packed) if not each.span}
 
 
 def _batch_holds(db: Transaction, number: int, digest: str) -> bool:
