@@ -59,9 +59,9 @@ def test_the_format_follows_the_name_of_the_output(name, opening, tmp_path):
 
 
 def test_a_post_cannot_control_the_terminal():
-    done = claimdesk("preview", "-", stdin=rb'{"text": "red \u001b[31m alert\u202e now"}')
+    done = claimdesk("preview", "-", stdin=rb'{"text": "red \u001b[2J alert\u202e now"}')
     assert done.returncode == 0
-    assert done.stdout.splitlines()[1].endswith(b"red  [31m alert  now")
+    assert done.stdout.splitlines()[1].endswith(b"red  [2J alert  now")
 
 
 def test_the_table_puts_no_verdict_on_a_new_post(desk, monkeypatch):

@@ -20,6 +20,8 @@ CODE_PAGES = (
 """Among every code page there is, chardet takes a short English file for a DOS or Mac one."""
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_COLOUR = re.compile(rb"\x1b\[[\d;:]*[mK]")
+"""A terminal's. chardet takes a text with many of them for binary data."""
 _LEAD_BYTES = 256
 _LEAST_CONFIDENCE = 0.01
 """A real code page gets more, even in a file of one word."""
@@ -82,7 +84,7 @@ class Text:
 
 def decode(stream: Binary, chosen: str | None = None) -> Text:
     """Raises InputError if the stream is not text, or `chosen` cannot be its encoding."""
-    encoding = chosen or _detected(_sample(stream))
+    encoding = chosen or _detected(_COLOUR.sub(b"", _sample(stream)))
     text = Text(stream, encoding)
     try:
         text.opening()

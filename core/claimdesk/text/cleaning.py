@@ -22,6 +22,8 @@ _BYLINE = re.compile(r"—[^—]{0,80}\(@\w+\) ([A-Z][a-z]+ \d{1,2}, \d{2,4})\s*
 _SILENT = re.compile(
     "[\u064b-\u065f\u0670\u0640\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
+# `grep --color` follows each colour with the code that clears the line.
+_COLOUR = re.compile(r"\x1b\[[\d;:]*[mK]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ADDRESSEES = re.compile(r"^(?:\s*\.?@\w+:?){2,}|^\s*@\w+(?= [A-Z]|\s[^\x00-\u024f])")
 _PICTURES = re.compile("[\u2190-\u21ff\u2300-\u2bff\u200d\ufe0f\U0001f000-\U0001faff]+")
@@ -43,6 +45,11 @@ def _decoded(entity: str) -> str:
 def without_surrogates(text: str) -> str:
     """Replace half an emoji, which no encoder or file format accepts, with U+FFFD."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def without_colours(text: str) -> str:
+    """Less the codes with which a terminal was told to colour it."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def without_retweet_prefix(text: str) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 from claimdesk.formats.documents.unspoken import is_sound
+from claimdesk.text.cleaning import without_colours
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d){0,2}(?:[.,]\d{1,3})?"
 _MOMENT = (
@@ -79,7 +80,6 @@ _CLAUSE = re.compile(
 )
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"))
 _MARKDOWN = re.compile(r"\*\*|^#{1,6} ")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 Form = Literal["colon", "heading", "brackets"]
 
@@ -96,7 +96,7 @@ class Line(NamedTuple):
 
 def tidied(line: str) -> str:
     """With plain single spaces, and without direction marks, Markdown or a terminal's colours."""
-    line = unicodedata.normalize("NFC", _COLOUR.sub("", line))
+    line = unicodedata.normalize("NFC", without_colours(line))
     return _MARKDOWN.sub("", " ".join(line.translate(_UNSEEN).split())).strip()
 
 

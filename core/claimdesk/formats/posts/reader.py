@@ -22,7 +22,7 @@ from claimdesk.formats.tables.recognition import naming, recognise
 from claimdesk.formats.tables.roles import choose_columns
 from claimdesk.formats.tables.table import ReadOptions, ReadReport, Table
 from claimdesk.records import Post
-from claimdesk.text.cleaning import without_surrogates
+from claimdesk.text.cleaning import without_colours, without_surrogates
 
 _BARE_ID = re.compile(
     r"\d{6,}|\d\.\d+E\+\d+|https?://\S+/status(?:es)?/\d+\S*|\"?(?:tweet.?)?ids?\"?", re.IGNORECASE
@@ -71,7 +71,7 @@ def _written_posts(
 ) -> Iterable[Post]:
     """Their media are only named."""
     if (document := read_document(stream, options, report, stack)) is not None:
-        return document
+        return map(_without_colours, document)
     table = recognise(stream, POSTS, options, report, stack)
     if not isinstance(table, Table):
         layouts: list[str] = []
@@ -82,6 +82,11 @@ def _written_posts(
             table.exact = True
             report.format += f" ({', '.join(layouts)})"
     return table_posts(table, options, report, _posts)
+
+
+def _without_colours(post: Post) -> Post:
+    author = post.author and without_colours(post.author)
+    return replace(post, text=without_colours(post.text), author=author)
 
 
 def _with_a_text_column(table: Table) -> Table:

@@ -13,7 +13,7 @@ from urllib.parse import unquote_plus
 import chardet
 
 from claimdesk.formats.tables.table import ReadReport
-from claimdesk.text.cleaning import without_surrogates
+from claimdesk.text.cleaning import without_colours, without_surrogates
 
 _QUOTED = r"""(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 _BYTES = re.compile(f"b{_QUOTED}")
@@ -193,7 +193,8 @@ class Repairs:
         return cell.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def letters(self, cell: str) -> str:
-        """With the letters that a wrong encoding garbled restored, and nothing else changed."""
+        """With the letters that a wrong encoding garbled restored, and no terminal's colours."""
+        cell = without_colours(cell)
         if cell.isascii() or not _MAY_BE_MISDECODED.search(cell):
             return cell
         restored = cell
