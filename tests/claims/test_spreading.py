@@ -37,9 +37,9 @@ def test_a_new_rumour_and_a_leap_in_reach_are_signed_and_followed_over_days(work
     courses = {claim.text: spreading.course(claim) for claim in spreading.trends()}
     assert [(text, course.posts, course.reach) for text, course in courses.items()] == [
         (DAM, [0, 1, 0], [0, 100, 1_999_900]),
-        (BREAD, [0, 0, 30], [0, 0, 0]),
+        (BREAD, [0, 0, 30], None),
         (FOG, [0, 3, 3], [0, 1500, 1500]),
-        (ONION, [0, 0, 2], [0, 0, 0]),
+        (ONION, [0, 0, 2], None),
     ]
     assert [r["claim"] for r in records("spreading", "--by", "posts", "--top", 2)] == [BREAD, FOG]
     assert [r["claim"] for r in records("spreading", "--language", "ar")] == [BREAD]
@@ -74,3 +74,14 @@ def test_a_claim_that_is_finished_today_is_back_only_with_a_later_post(workspace
 def test_a_debunked_claim_that_is_back_is_not_first_seen(workspace):
     workspace.desk.add([FactCheck(ONION, verdict="False", date="2020-01-01")], "ours")
     assert entry(workspace, saved(workspace, [ONION]), "onion").badges == ["Debunked, back"]
+
+
+def test_a_reach_that_is_not_known_is_not_zero(workspace):
+    posts = [*copies(DAM, 2, 2), *copies(ONION, 2, 2, reach=0), *copies(FOG, 2, 2, reach=4)]
+    saved(workspace, posts)
+    found = {r["claim"]: (r["reach"], r["reach_by_day"]) for r in records("spreading", "--days", 2)}
+    assert found == {DAM: (None, None), ONION: (0, "0 0"), FOG: (8, "0 8")}
+    for word in ("dam", "onion"):
+        workspace.watches().add("word", word)
+    assert {r["what"]: r["reach"] for r in records("watch", "list")} == {"dam": None, "onion": 0}
+    assert b"reach 0" not in workspace.brief(saved(workspace, copies(BREAD, 2, 2)))

@@ -75,7 +75,7 @@ def _size(claim: Claim) -> str:
     said = plural(claim.posts, "post")
     if claim.total_posts > claim.posts:
         said += f" ({claim.total_posts:,} in all batches)"
-    if claim.reach:
+    if claim.reach is not None:
         said += f", reach {claim.reach:,}"
     return said if claim.reach_before is None else f"{said} ({claim.reach_before:,} before)"
 

@@ -26,7 +26,8 @@ class Course:
 
     days: Sequence[str]
     posts: list[int]
-    reach: list[int]
+    reach: list[int] | None
+    """Of the posts whose reach is known. None if there are none on these days."""
     growth: float
     """From 0 to 1, as of today."""
 
@@ -37,13 +38,13 @@ class Course:
     def record(self) -> dict[str, object]:
         return {
             "posts": sum(self.posts),
-            "reach": sum(self.reach),
+            "reach": None if self.reach is None else sum(self.reach),
             "growth": round(self.growth, 3),
             "growing": self.is_growing,
             "first_day": self.days[0],
             "last_day": self.days[-1],
             "posts_by_day": " ".join(map(str, self.posts)),
-            "reach_by_day": " ".join(map(str, self.reach)),
+            "reach_by_day": None if self.reach is None else " ".join(map(str, self.reach)),
         }
 
 
@@ -143,7 +144,8 @@ class Spreading:
 
     def _course(self, spread: Spread, growth: float) -> Course:
         posts = spread.posts_by_day
-        reach = [spread.reach.get(day, 0) for day in self.days]
+        is_known = any(day in spread.reach for day in self.days)
+        reach = [spread.reach.get(day, 0) for day in self.days] if is_known else None
         return Course(self.days, [posts.get(day, 0) for day in self.days], reach, growth)
 
     def _within(self, by_day: dict[str, int]) -> int:

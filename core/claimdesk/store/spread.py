@@ -36,7 +36,8 @@ class Spread:
     undated: dict[str, int] = field(default_factory=dict)
     """The other posts, by the day on which they were saved."""
     reach: dict[str, int] = field(default_factory=dict)
-    """Reach that a post gained later counts on the day on which that was seen."""
+    """Reach that a post gained later counts on the day on which that was seen. A day on which
+    no post's reach is known is left out."""
     gains: dict[str, list[int]] = field(default_factory=dict)
     """The reach before and after, of the posts that were seen again with a wider one."""
     arrivals: dict[str, tuple[int, str, int, str]] = field(default_factory=dict)
@@ -50,17 +51,18 @@ class Spread:
         for seen in sightings:
             if seen.identity not in known:
                 known[seen.identity] = seen.reach if seen.first_reach is None else seen.first_reach
-                spread._add_post(seen, known[seen.identity] or 0)
+                spread._add_post(seen, known[seen.identity])
             before = known[seen.identity]
             if seen.reach is not None and seen.reach > (before or 0):
                 known[seen.identity] = seen.reach
                 spread._add_gain(seen, before, seen.reach)
         return spread
 
-    def _add_post(self, seen: Sighting, reach: int) -> None:
+    def _add_post(self, seen: Sighting, reach: int | None) -> None:
         day = seen.day or seen.saved
         _add(self.dated if seen.day else self.undated, day, 1)
-        _add(self.reach, day, reach)
+        if reach is not None:
+            _add(self.reach, day, reach)
         posts, last, undated, _ = self.arrivals.get(str(seen.batch), (0, "", 0, ""))
         undated += seen.day is None
         self.arrivals[str(seen.batch)] = posts + 1, max(last, day), undated, seen.saved
@@ -109,5 +111,4 @@ class Spread:
 
 
 def _add(counts: dict[str, int], day: str, count: int) -> None:
-    if count > 0:
-        counts[day] = min(counts.get(day, 0) + count, LARGEST_INTEGER)
+    counts[day] = min(counts.get(day, 0) + max(count, 0), LARGEST_INTEGER)
