@@ -88,3 +88,29 @@ def test_highlighting_never_changes_or_fails_on_a_text(text, parts):
     claim = " ".join(parts)
     pieces = highlights(text, FactCheck(claim))
     assert ["".join(piece for piece, _ in side) for side in pieces] == [text, claim]
+
+
+CURE, ARABIC_CURE = "Onion peels cure diabetes", "قشر البصل يعالج مرض السكري"
+
+
+@pytest.mark.parametrize(
+    ("post", "claim", "differing"),
+    [
+        ("Onion peels do not cure diabetes", CURE, ["do", "not"]),
+        (CURE, "Onion peels don’t cure diabetes", ["don’t"]),
+        ("Onion peels cure diabetes? That is not true.", CURE, ["not"]),
+        ("Onion peels never cure diabetes", "Onion peels do not cure diabetes", []),
+        ("No way! Onion peels cure diabetes, and I do not lie", CURE, []),
+        ("Not only onion peels cure diabetes", CURE, []),
+        ("قشر البصل لا يعالج مرض السكري", ARABIC_CURE, ["لا"]),
+        ("قشر البصل ما يعالج مرض السكري", ARABIC_CURE, ["ما"]),
+        ("هذا ما يعالج مرض السكري: قشر البصل", ARABIC_CURE, []),
+        ("🚨 BREAKING: onion peels cure diabetes", "Boiled onion peels cure diabetes", []),
+        ("Just in - onion peels cure diabetes. Please share", f"Boiled {CURE.lower()} fast", []),
+        (f"عاجل | {ARABIC_CURE}", f"مغلي {ARABIC_CURE}", []),
+        ("Breaking onion peels cures diabetes", f"Boiling {CURE.lower()}", ["Breaking", "Boiling"]),
+    ],
+)
+def test_a_negation_differs_and_news_dress_does_not(post, claim, differing):
+    sides = highlights(post, FactCheck(claim))
+    assert [piece for side in sides for piece, mark in side if mark == "differs"] == differing
