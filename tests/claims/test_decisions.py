@@ -39,3 +39,14 @@ def test_two_analysts_do_not_overwrite_each_other(workspace):
         ("B", "Wrote a note"),
         ("A", "Chose to check a claim"),
     ]
+
+
+def test_a_decision_that_the_analyst_does_not_know_of_is_not_replaced(workspace):
+    keys = [claim.key for claim in workspace.claims([saved(workspace, [DAM, ONION])])]
+    step = workspace.decisions("Rana").decide(keys[:1], "check")
+    omar, shown = workspace.decisions("Omar"), dict(zip(keys, ("check", "open"), strict=True))
+    outcome = omar.decide_each(shown, "skip", lambda group, step: False)
+    assert outcome.decided_by == {keys[0]: step}
+    assert "Rana changed this" in outcome.refused[keys[0]]
+    assert [workspace.reader.by_key(keys)[key].decision for key in keys] == ["check", "skip"]
+    assert omar.decide_each({keys[0]: "check"}, "skip", lambda group, known: known == step).step

@@ -56,6 +56,8 @@ class Outcome:
     step: int | None
     refused: Mapping[str, str]
     """Why, by group."""
+    decided_by: Mapping[str, int]
+    """For each refused claim that was ever decided, the step that last did so."""
 
 
 def system_user() -> str:
@@ -137,16 +139,30 @@ class Decisions:
         with self.changing(groups) as ledger:
             return self._decide(ledger, groups, decision)
 
-    def decide_each(self, shown: Mapping[str, str | None], decision: Decision | None) -> Outcome:
+    def decide_each(
+        self,
+        shown: Mapping[str, str | None],
+        decision: Decision | None,
+        knows_of: Callable[[str, int], bool] = lambda group, step: True,
+    ) -> Outcome:
         """Decide claims, given by group with the decision that the analyst saw each have, if any.
 
-        One that has another by now, or a published check, is refused. The rest make one step.
+        One that has another by now, or a published check, is refused. So is one whose decision
+        would be replaced, unless the analyst `knows_of` the step that made it: a view that
+        redraws itself shows more than its reader has noticed. The rest make one step.
         """
         with self.changing() as ledger:
-            reasons = {key: _why_not(ledger, key, saw, decision) for key, saw in shown.items()}
-            refused = {group: reason for group, reason in reasons.items() if reason}
+            refused: dict[str, str] = {}
+            decided_by: dict[str, int] = {}
+            for group, saw in shown.items():
+                last = ledger.last_change(group, DECISION, 0)
+                is_known = last is None or knows_of(group, last.id)
+                if reason := _why_not(ledger, group, saw, decision, is_known):
+                    refused[group] = reason
+                    decided_by |= {group: last.id} if last else {}
             groups = [group for group in shown if group not in refused]
-            return Outcome(replace(self, seen=None)._decide(ledger, groups, decision), refused)
+            step = replace(self, seen=None)._decide(ledger, groups, decision)
+            return Outcome(step, refused, decided_by)
 
     def _decide(
         self, ledger: Ledger, groups: Collection[str], decision: Decision | None
@@ -270,14 +286,18 @@ class Decisions:
         return ledger.record(self.who, action, group, real) if real else None
 
 
-def _why_not(ledger: Ledger, group: str, shown: str | None, wanted: str | None) -> str | None:
+def _why_not(
+    ledger: Ledger, group: str, shown: str | None, wanted: str | None, is_known: bool
+) -> str | None:
     if not ledger.has_claims([group]):
         return "A claim was merged or deleted meanwhile, so it was not decided."
-    if shown not in (None, ledger.value(group, DECISION) or UNDECIDED):
+    current = ledger.value(group, DECISION)
+    has_changed = shown not in (None, current or UNDECIDED)
+    if not has_changed and wanted != "done" and is_published(ledger, group):
+        why = STAYS_FINISHED
+    elif has_changed or not (is_known or current in (None, wanted)):
         last = ledger.last_change(group, DECISION, 0)
         why = conflict(last) if last else "Its decision has changed. Yours was not saved."
-    elif wanted != "done" and is_published(ledger, group):
-        why = STAYS_FINISHED
     else:
         return None
     return f"{quoted(claim_texts(ledger.db, [group])[group])}: {why}"

@@ -58,7 +58,9 @@ def _obey(
     match order["action"]:
         case "decide":
             decision = None if order["decision"] == UNDECIDED else order["decision"]
-            outcome = decisions.decide_each(order["shown"], decision)
+            knows_of = partial(current.knows_of, workspace)
+            outcome = decisions.decide_each(order["shown"], decision, knows_of)
+            current.warned_of |= outcome.decided_by
             _withdraw_refusals(current, order["shown"])
             if outcome.refused:
                 current.refused_claims |= outcome.refused

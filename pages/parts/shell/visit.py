@@ -87,6 +87,8 @@ class Visit:
     refused: str = ""
     refused_claims: dict[str, str] = field(default_factory=dict)
     """By claim, why its last decision was refused."""
+    warned_of: dict[str, int] = field(default_factory=dict)
+    """By claim, the colleague's step that a refusal last named."""
     restored: str = ""
     told: str = ""
     """What a colleague did to the open claim."""
@@ -100,6 +102,10 @@ class Visit:
     def may_undo(self, workspace: Workspace, step: int) -> bool:
         """Not what another tab did meanwhile, as colleagues who gave no name share one."""
         return step in self.own_steps(workspace) or step <= self.first_step
+
+    def knows_of(self, workspace: Workspace, claim: str, step: int) -> bool:
+        """Whether that decision is the analyst's, is older than the visit, or was pointed out."""
+        return self.may_undo(workspace, step) or self.warned_of.get(claim) == step
 
     def arrive(self, page: str) -> None:
         """At the start of each run."""
