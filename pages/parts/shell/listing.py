@@ -47,6 +47,8 @@ class _Listing:
     filters: object
     last: Collection[str]
     keys: list[str] = field(default_factory=list)
+    made_from: object = None
+    """All rows and the passing ones, when `keys` were last chosen."""
     number: int = 0
     wanted: str | None = None
     focus: int = field(default_factory=_stamp)
@@ -81,8 +83,8 @@ class RowList:
     passing: Collection[str]
     row_of: Callable[[str], Row]
     empty: str
-    last: Collection[str] = ()
-    """The rows that go to the end, when the list is opened or its filters change."""
+    last: Callable[[], Collection[str]] = tuple
+    """Gives the rows that go to the end, when the list is opened or its filters change."""
 
     @property
     def shown(self) -> list[str]:
@@ -131,7 +133,7 @@ class RowList:
         wanted = current.wanted_claim if self.noun != "post" else None
         if listing is None or (listing.scope, listing.filters) != (scope, filters):
             stays = cursor if listing and listing.scope == scope else None
-            listing = _Listing(scope, filters, frozenset(self.last), wanted=stays)
+            listing = _Listing(scope, filters, frozenset(self.last()), wanted=stays)
             st.session_state[f"listing {self.noun}"] = listing
             wanted = linked or wanted
         elif current.has_arrived:
@@ -143,13 +145,18 @@ class RowList:
                 successor = follow_claim(self.workspace, cursor, listing.step)
                 wanted = wanted or (successor if successor != cursor else None)
         listing.step = seen
+        if listing.made_from != (self.everything, self.passing) or wanted:
+            self._choose_keys(listing, wanted)
+        if wanted and wanted in listing.keys:
+            listing.wanted, listing.focus = wanted, _stamp()
+        current.wanted_claim = None
+        return listing
+
+    def _choose_keys(self, listing: _Listing, wanted: str | None) -> None:
         kept = {*self.passing, *listing.keys, wanted}
         keys = sorted(
             (key for key in self.everything if key in kept), key=listing.last.__contains__
         )
         if keys != listing.keys or not listing.number:
             listing.keys, listing.number = keys, _stamp()
-        if wanted in keys:
-            listing.wanted, listing.focus = wanted, _stamp()
-        current.wanted_claim = None
-        return listing
+        listing.made_from = self.everything, self.passing

@@ -1,7 +1,7 @@
 """The queue: a batch's claims in order, beside the open one."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from claimdesk.claims.claim import Claim
 from claimdesk.claims.queue import DESK_WEIGHTS, Weights, having
 from claimdesk.claims.standing import UNDECIDED
 from claimdesk.plurals import plural
-from claimdesk.results import STATUS_NAMES
+from claimdesk.results import STATUS_NAMES, Status
 from pages.parts.shell import address, filters
 from pages.parts.shell.cards import claim_signs, post_count
 from pages.parts.shell.listing import Row, RowList, row
@@ -23,11 +23,11 @@ from pages.parts.triage.picked import Picked
 
 
 @dataclass(frozen=True)
-class _Found:
-    everything: list[str]
-    passing: list[Claim]
-    settled: list[str]
-    """The decided ones, but no rumour that is back."""
+class _Passing:
+    """The keys of the claims that pass the filters, in order."""
+
+    keys: list[str]
+    by_status: dict[Status, list[str]]
 
 
 def _weights() -> Weights:
@@ -58,24 +58,33 @@ def _row(claim: Claim, is_watched: bool) -> Row:
     }
 
 
-def _find(
+def _passing(
     opened: OpenBatch,
-    weights: Weights,
+    order: list[str],
     of_claims: dict[str, Any],
     of_posts: dict[str, Any],
     picked: Picked | None,
-) -> _Found:
+) -> _Passing:
     """The posts are read only if a filter needs them."""
-    ordered = opened.claims().in_order(weights)
-    passing = having(ordered, **of_claims)
+    by_key = opened.claims().by_key
+    passing = [by_key[key] for key in order]
+    if any(of_claims.values()):
+        passing = having(passing, **of_claims)
     if any(of_posts.values()):
         keys = {claim.key for claim in opened.queue().listed(in_notes=True, **of_posts)}
         passing = [claim for claim in passing if claim.key in keys]
     if picked is not None:
         groups = {each.group for each in opened.batch.by_claim() if picked.has(each)}
         passing = [claim for claim in passing if claim.key in groups]
-    settled = [c.key for c in ordered if c.decision != UNDECIDED and not c.is_back]
-    return _Found([claim.key for claim in ordered], passing, settled)
+    by_status: dict[Status, list[str]] = {status: [] for status in STATUS_NAMES}
+    for claim in passing:
+        by_status[claim.status].append(claim.key)
+    return _Passing([claim.key for claim in passing], by_status)
+
+
+def _settled(claims: Iterable[Claim]) -> list[str]:
+    """The keys of the decided ones, but of no rumour that is back."""
+    return [claim.key for claim in claims if claim.decision != UNDECIDED and not claim.is_back]
 
 
 def show_queue(opened: OpenBatch, notices: Callable[[], None]) -> None:
@@ -87,14 +96,14 @@ def show_queue(opened: OpenBatch, notices: Callable[[], None]) -> None:
         of_claims = filters.choose_claims()
         weights = _weights()
         st.caption("The order is the score, plus up to these points.")
-    found = kept(
+    # No decision changes the order.
+    order = kept("order", (opened.load, weights), lambda: [c.key for c in claims.in_order(weights)])
+    passing = kept(
         "claims",
         (opened.load, seen, weights, of_claims, of_posts, band.picked),
-        lambda: _find(opened, weights, of_claims, of_posts, band.picked),
+        lambda: _passing(opened, order, of_claims, of_posts, band.picked),
     )
-    counts = Counter(claim.status for claim in found.passing)
-    status = band.status(counts)
-    passing = having(found.passing, status)
+    status = band.status(Counter({each: len(keys) for each, keys in passing.by_status.items()}))
     watches = opened.workspace.watches()
     covered = kept(
         "watched", (opened.load, watches.listed()), lambda: watches.covering(claims.batches)
@@ -105,11 +114,11 @@ def show_queue(opened: OpenBatch, notices: Callable[[], None]) -> None:
             "claim",
             opened.workspace,
             opened.label,
-            found.everything,
-            [claim.key for claim in passing],
+            order,
+            passing.by_status[status] if status else passing.keys,
             lambda key: _row(claims.by_key[key], key in covered),
             "No claim passes these filters. Clear one of them.",
-            last=found.settled,
+            last=lambda: _settled(claims),
         )
         key, shown = rows.show(seen), rows.shown
     with band.end:
