@@ -6,7 +6,7 @@ from desks import DAM, ONION, saved
 from documents import CHATTER, essay
 from hypothesis import given
 from hypothesis import strategies as st
-from support import records
+from support import claimdesk, records
 
 from claimdesk import FactCheck, Match, Post, Result, Workspace
 from claimdesk.formats.exports.records import EXPORTS
@@ -144,3 +144,17 @@ def test_the_commands_give_a_post_one_record_with_its_claims(command, checked):
     assert record["text"] == text
     assert {claim["passage"] for claim in record["claims"]} == {f"{ONION}.", f"{chips}."}
     assert record["passage"] == record["claims"][0]["passage"]
+
+
+def test_a_post_says_so_when_its_other_claims_have_another_status(workspace):
+    workspace.desk.add([FactCheck(ONION, verdict="False"), FactCheck(DAM, verdict="True")], "ours")
+    number = saved(workspace, [TWO_CLAIMS])
+    (post,) = workspace.queue(number).batch
+    assert (post.other_statuses, post.notes) == ({}, [])
+    workspace.decisions().judge_match(post.group, post.best.keys, right=False)
+    (post,) = workspace.queue(number).batch
+    assert (post.status, post.other_statuses) == ("new", {"checked": 1})
+    (record,) = records("batches", "show", number)
+    note = "The status is that of one of its 2 claims. Others: 1 already checked."
+    assert record["notes"] == post.notes == [note]
+    assert b"+1 checked" in claimdesk("batches", "show", number).stdout

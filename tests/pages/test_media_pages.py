@@ -22,6 +22,7 @@ def test_a_checked_picture_stands_blurred_beside_the_post_and_is_found_by_search
 
     page.goto(f"{url}/?batch={batch}&view=Claims")
     expect(page.locator(".cd-match")).to_contain_text("This picture was checked")
+    expect(page.locator(".cd-post")).to_contain_text("Its picture was checked")
     expect(page.get_by_text("in tip.jpg")).to_be_visible()
     picture = page.get_by_role("img", name="The one that was checked")
     expect(picture).to_have_css("filter", "blur(22px)")

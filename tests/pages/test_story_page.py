@@ -15,5 +15,5 @@ def test_a_claim_shows_what_its_match_means_and_the_rest_of_its_story(page, url,
     page.goto(f"{url}/?batch={number}&view=Claims&status=possible")
     expect(page.locator(".cd-meaning")).to_have_text("Differs: nine, not three")
     page.get_by_text("Same story: 2 other claims").click()
-    expect(page.locator(".cd-relative").first).to_contain_text("Differs in a detail")
+    expect(page.locator(".cd-relative").first).to_contain_text("Differs: three, not nine")
     expect(page.locator(".cd-relative")).to_contain_text([RUMOUR, DENIAL])

@@ -68,6 +68,7 @@ def test_a_refused_key_pressed_again_decides_the_same_claim(
     team.decisions("Omar").decide(keys[:1], "skip")
     if is_in_sight:
         expect(rana.cursor).to_contain_text("Skipped · Omar")
+        rana.cursor.click()
     rana.press("y")
     rana.sees("Omar changed this")
     rana.press("y")
@@ -246,6 +247,9 @@ def test_a_checked_claim_is_in_sight_and_its_match_is_judged_in_posts(new_page, 
     expect(rana.cursor).to_contain_text("Already checked")
     rana.click("Posts", "radio")
     expect(rana.page.get_by_role("listbox", name="Posts")).to_be_visible()
+    meaning = rana.cursor.locator(".meaning .said")
+    expect(meaning).to_have_text("Repeats a claim rated False")
+    expect(meaning).to_be_in_viewport(ratio=1)
     rana.page.get_by_role("heading", name="Triage").click()
     for key, news in (("x", "Rejected a match"), ("u", "Undid"), ("m", "Confirmed a match")):
         rana.press(key)

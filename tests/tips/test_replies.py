@@ -58,7 +58,7 @@ def test_a_match_that_does_not_settle_the_message_gives_no_verdict(reply_to):
 def test_a_partial_match_gives_no_verdict_and_says_what_is_left(reply_to, said):
     variant = reply_to("possible", "variant", said)
     partial = reply_to("possible", "same", said, uncovered="the mayor banned insulin")
-    assert "differs from it in a detail" in variant
+    assert "may not say the same" in variant
     assert "not checked yet: “the mayor banned insulin”" in partial
     assert not gives_the_verdict_away(variant + partial)
 

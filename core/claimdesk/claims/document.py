@@ -15,7 +15,7 @@ def is_claim(result: Result) -> bool:
 
     A possible match is not enough: among a speech's idle sentences, some resemble one by chance.
     """
-    return bool(result.check_worthy) or result.status == "checked"
+    return bool(result.check_worthy) or "checked" in (result.status, *result.other_statuses)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import argparse
 import os
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -72,9 +73,21 @@ def _shown(record: Record, name: str) -> str:
         return str(value)
     if name != "matches":
         return ", ".join(value)
+    return _other_claims(record) + _first_match(record)
+
+
+def _other_claims(record: Record) -> str:
+    """Such as "+2 checked · ", for a long post whose claims do not all have its status."""
+    statuses = (claim["status"] for claim in record.get("claims", ()))
+    counts = Counter(status for status in statuses if status != record["status"])
+    return "".join(f"+{count} {status} · " for status, count in counts.items())
+
+
+def _first_match(record: Record) -> str:
+    matches = record["matches"]
     if nearest := nearest_match(record):
         return f"nearest: {match_caption(nearest)}"
-    return f"{value[0]['meaning']} · {match_caption(value[0])}" if value else ""
+    return f"{matches[0]['meaning']} · {match_caption(matches[0])}" if matches else ""
 
 
 def _write_table(records: Iterable[Record], file: IO[bytes], widths: Widths) -> None:

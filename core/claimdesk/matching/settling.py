@@ -10,11 +10,10 @@ from claimdesk.matching.evidence import gist_of, lacking, share_in
 from claimdesk.matching.insertions import inserted_words
 from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.records import FactCheck
-from claimdesk.results.match import OF_A_PICTURE, Match
+from claimdesk.results.match import OF_A_PICTURE, ONLY_THE_EVENT, Match
 from claimdesk.text.cleaning import wording, words
 from claimdesk.text.framing import PICTURE, as_claim, is_about_a_picture, points_to_a_picture
 
-_ONLY_THE_EVENT = "the check is of a picture or a video, and the post points to none"
 _NEARLY_ALL = 0.8
 
 
@@ -71,7 +70,7 @@ def _by_its_words(match: Match, chunk: EncodedChunk, row: int) -> Match:
         match.relation != "denies" and _is_its_caption(post, check)
     )
     needs_picture = makes_it and not uncovered(chunk, post, check)
-    return replace(_variant(match, _ONLY_THE_EVENT), needs_picture=needs_picture)
+    return replace(_variant(match, ONLY_THE_EVENT), needs_picture=needs_picture)
 
 
 def _all_and_more(chunk: EncodedChunk, post: str, check: FactCheck) -> str | None:

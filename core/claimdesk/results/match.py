@@ -9,6 +9,7 @@ from claimdesk.records import FactCheck, Likeness, MediaKind
 KEPT_MATCHES = 5
 """How many matches a saved post, and a claim, keep."""
 OF_A_PICTURE = "The fact-check is of a picture or a video. See whether this post has the same one."
+ONLY_THE_EVENT = "the check is of a picture or a video, and the post points to none"
 
 Relation = Literal["same", "denies", "variant", "related"]
 RELATIONS: tuple[Relation, ...] = ("same", "denies", "variant", "related")
@@ -35,7 +36,7 @@ _MEANINGS: dict[tuple[Relation, Status], str] = {
     ("same", "possible"): "May repeat {}",
     ("denies", "checked"): "Says the opposite of {}",
     ("denies", "possible"): "May say the opposite of {}",
-    ("variant", "possible"): "Differs in a detail from {}",
+    ("variant", "possible"): "Is close to {}, but may say something else. Compare the two",
     ("related", "possible"): "May be what this fact-check is about. Only its headline is known.",
     ("related", "new"): "Nearest, but not this post's claim",
 }
@@ -97,14 +98,23 @@ class Match:
         meaning = _MEANINGS[self.relation, self.status].format(_rated_claim(self.fact_check))
         if self.picture and self.status != "new":
             meaning = self._meaning_of_picture(self.picture, meaning)
+        else:
+            meaning = self._left_open or meaning
         if self.origin == "claim" and self.status != "new":
             return f"Inherited from its claim: {meaning[0].lower()}{meaning[1:]}"
+        return meaning
+
+    @property
+    def _left_open(self) -> str | None:
+        """What keeps the fact-check from settling the post, where the words show it."""
         if self.uncovered and self.status == "possible":
             return f"Not covered by the fact-check: “{self.uncovered}”"
-        return f"Differs: {self.differs}" if self.differs and not self.picture else meaning
+        return f"Differs: {self.differs}" if self.differs else None
 
     def _meaning_of_picture(self, picture: SharedPicture, by_words: str) -> str:
         checked, claim = f"This {picture.kind} was checked", _rated_claim(self.fact_check)
+        if self._left_open:
+            return f"{checked}, with {claim}. {self._left_open}"
         if self.status == "possible" and picture.has_new_caption:
             return f"{checked}, with {claim}. The caption is new"
         if self.relation == "related" or (self.status, self.relation) == ("checked", "same"):

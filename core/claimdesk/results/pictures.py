@@ -8,6 +8,7 @@ from typing import NamedTuple
 from claimdesk.records import FactCheck, Likeness, MediaKind, Post
 from claimdesk.results.match import (
     OF_A_PICTURE,
+    ONLY_THE_EVENT,
     Match,
     SharedPicture,
     deciding_first,
@@ -48,7 +49,8 @@ def _match(post: Post, found: CheckedPicture, by_words: Match | None) -> Match:
     shared = SharedPicture(found.digest, likeness, found.kind)
     if by_words:
         unanswered = tuple(warning for warning in by_words.warnings if warning != OF_A_PICTURE)
-        by_words = replace(by_words, warnings=unanswered)
+        detail = None if by_words.differs == ONLY_THE_EVENT else by_words.differs
+        by_words = replace(by_words, warnings=unanswered, differs=detail)
     if by_words and by_words.status == "checked":
         return replace(by_words, picture=shared)
     if by_words and by_words.needs_picture:

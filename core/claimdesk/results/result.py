@@ -1,10 +1,19 @@
 """What the models made of one post."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from claimdesk.records import Post
-from claimdesk.results.match import Judgement, Match, Status, status_of, telling
+from claimdesk.results.match import (
+    STATUS_NAMES,
+    STATUSES,
+    Judgement,
+    Match,
+    Status,
+    status_of,
+    telling,
+)
 from claimdesk.text.language import UNDETERMINED
 
 
@@ -62,9 +71,22 @@ class Result:
         return self.passage or self.post.text
 
     @property
+    def other_statuses(self) -> dict[Status, int]:
+        """How many of its claims have each status that is not the post's. The strongest first."""
+        if not self.claims:
+            return {}
+        counts = Counter(claim.status for claim in self.claims if claim.status != self.status)
+        return {status: counts[status] for status in reversed(STATUSES) if status in counts}
+
+    @property
     def notes(self) -> list[str]:
         """Reasons to trust this result less."""
         notes = ["Only the start of this long post was read."] if self.truncated else []
+        if others := self.other_statuses:
+            tally = ", ".join(f"{n} {STATUS_NAMES[status].lower()}" for status, n in others.items())
+            notes.append(
+                f"The status is that of one of its {len(self.claims)} claims. Others: {tally}."
+            )
         if self.post.media or "media_fault" in self.post.extra or "heard" in self.post.extra:
             notes += self._notes_on_media()
         if self.language == UNDETERMINED:

@@ -24,7 +24,7 @@ USES = {
     "disagree": "Publishers disagree",
     "similar": "A fact-check is close, but does not settle it",
     "uncovered": "A part of the message is not covered",
-    "variant": "The message differs in a detail",
+    "variant": "The message may differ from the checked claim",
     "unchecked": "Nothing settles it",
     "checking": "Its check is in progress",
     "open_question": "One of several questions has no answer",

@@ -48,11 +48,25 @@ def show_relative(kinship: str, text: str, facts: list[str]) -> None:
 def _post_card(result: Result, badges: list[_Badge], facts: list[str], close: Match | None) -> None:
     is_about_it = close is not None and close.passage in (None, result.passage)
     pieces = highlights(result.claim, close.fact_check)[0] if close and is_about_it else None
+    for media in result.post.media:
+        if close and close.picture and close.picture.digest == media.digest and media.is_visual:
+            badges = [*badges, (f"Its {media.kind} was checked", "plain")]
     st.html(render("cards.html", "post", result, badges, facts, pieces))
 
 
+def post_signs(result: Result) -> list[tuple[str, str]]:
+    """Its status, and then such as "+2 already checked" for a long post's other claims."""
+    if result.status is None:
+        return []
+    others = result.other_statuses.items()
+    return [
+        (STATUS_NAMES[result.status], result.status),
+        *((f"+{count} {STATUS_NAMES[status].lower()}", status) for status, count in others),
+    ]
+
+
 def show_post(result: Result, copies: int = 1) -> None:
-    badges: list[_Badge] = [(STATUS_NAMES[result.status], result.status)] if result.status else []
+    badges: list[_Badge] = [*post_signs(result)]
     facts = [] if result.score is None else [f"check-worthiness {result.score:.0%}"]
     facts.append(language_name(result.language))
     if copies > 1:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from claimdesk.results import STATUS_NAMES, Batch, Result
+from claimdesk.results import Batch, Result
 from claimdesk.text.language import language_name
 from pages.parts.shell import filters
-from pages.parts.shell.cards import show_matches, show_post
-from pages.parts.shell.listing import Row, RowList, Sign, row
+from pages.parts.shell.cards import post_signs, show_matches, show_post
+from pages.parts.shell.listing import Row, RowList, row
 from pages.parts.shell.open_batch import OpenBatch
 from pages.parts.triage.document import show_source
 from pages.parts.triage.downloads import offer_downloads
@@ -18,21 +18,20 @@ from pages.parts.triage.judging import show_match
 
 
 def _row(result: Result) -> Row:
-    status, best = result.status or "new", result.best
-    signs: list[Sign] = [(STATUS_NAMES[status], status)]
+    signs, best = post_signs(result), result.best
     if result.check_worthy:
         signs.append(("Flagged", "reason"))
     if result.judgement:
         signs.append((f"Match {result.judgement}", "plain"))
-    meaning = best.meaning if best and status != "new" else None
     several = f"{len(result.claims)} claims" if result.claims else None
-    facts = [meaning, several, result.subject, language_name(result.language)]
+    facts = [several, result.subject, language_name(result.language)]
     telling = result.telling_matches
     words = result.claim or " ".join(each.name for each in result.post.media)
     end = (
         f"distance {best.distance:.2f}" if best and best.is_measured and not best.picture else None
     )
     return row(words, result.score, signs, facts) | {
+        "meaning": best.meaning if best and result.status != "new" else None,
         "end": end,
         "claim": result.group,
         "match": telling[0].keys if telling else None,

@@ -44,6 +44,7 @@ class List {
     if (!places.has(data.scope)) places.set(data.scope, new Place());
     const isAnother = this.place !== places.get(data.scope);
     Object.assign(this, { data, setStateValue, place: places.get(data.scope) });
+    this.root.querySelector(".list").dataset.noun = data.noun;
     const wasWaiting = this.isWaiting();
     const moved = this.place.receive(data) || this.returnIfRefused();
     this.sheet.style.height = `calc(${this.place.keys.length} * var(--row))`;

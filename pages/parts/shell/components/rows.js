@@ -7,6 +7,22 @@ function part(name, text, tag = "span") {
   return element;
 }
 
+/** In its own direction, so that only its end can be cut off. The pointer shows all of it. */
+function titled(name, text) {
+  const element = part(name, text, "bdi");
+  element.title = text;
+  return element;
+}
+
+/** What a match means. The words that it quotes from the post may run the other way. */
+function meaning(text) {
+  const line = part("meaning", "", "div");
+  const quote = text.includes("“") ? text.indexOf("“") : text.length;
+  line.append(part("said", text.slice(0, quote)), part("quoted", text.slice(quote), "bdi"));
+  line.title = text;
+  return line;
+}
+
 function facts(row, decision, data, unsaved) {
   const line = part("facts", "", "div");
   if (decision && decision !== "open") {
@@ -15,7 +31,7 @@ function facts(row, decision, data, unsaved) {
     if (owner) chip.append(" · ", part("owner", owner, "bdi"));
     line.append(chip);
   }
-  for (const [text, tone] of row.signs) line.append(" ", part(`chip ${tone}`, text));
+  for (const [text, tone] of row.signs) line.append(" ", titled(`chip ${tone}`, text));
   for (const text of row.facts) line.append(" ", part("fact", text, "bdi"));
   if (row.end) line.append(" ", part("end", row.end));
   return line;
@@ -48,6 +64,7 @@ export function rowElement(place, position, data) {
   text.title = row.text;
   const body = part("body", "", "div");
   body.append(text, facts(row, decision, data, unsaved));
+  if (row.meaning) body.append(meaning(row.meaning));
   element.append(part("score", row.score), body);
   return element;
 }
