@@ -34,6 +34,26 @@ def test_a_shared_desk_reaches_nothing_private_for_its_visitors(
     assert poll(workspace)[0].new == 1
 
 
+def test_a_private_source_from_the_page_stops_once_the_desk_is_shared(
+    workspace, sources, site, tmp_path, monkeypatch
+):
+    site.pages["/feed"] = (200, rss(("1", DAM)))
+    (tmp_path / "drop").mkdir()
+    private = [f"{site.url}/feed", str(tmp_path / "drop")]
+    for address in private:
+        sources.add(address, on_the_page=True)
+    assert [each.problem for each in poll(workspace)] == [None, None]
+
+    site.asked.clear()
+    monkeypatch.setenv("CLAIMDESK_SHARED", "1")
+    assert ["`claimdesk sources add`" in each.problem for each in poll(workspace)] == [True, True]
+    assert site.asked == []
+
+    for address in private:
+        sources.add(address)
+    assert [each.problem for each in poll(workspace)] == [None, None]
+
+
 def test_on_a_shared_desk_the_operators_source_leads_to_no_other_private_server(
     workspace, sources, site, monkeypatch
 ):

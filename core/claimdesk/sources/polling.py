@@ -21,7 +21,7 @@ from claimdesk.settings import days_to_keep
 from claimdesk.sources.kinds.fetched import FetchedPage, Poll
 from claimdesk.sources.kinds.parts import in_parts
 from claimdesk.sources.kinds.readers import READERS
-from claimdesk.sources.sources import Sources, check_folder_allowed, counted
+from claimdesk.sources.sources import Sources, check_allowed, counted
 from claimdesk.sources.workspace import Workspace
 from claimdesk.store import arrivals
 from claimdesk.store.locks import lock_path
@@ -133,7 +133,7 @@ class Poller:
 
     def _read(self, polled: Polled, web: Web, notes: list[str], progress: Progress) -> None:
         source, last_restore = polled.source, self.workspace.last_restore
-        check_folder_allowed(source)
+        check_allowed(source)
         with self._database.reading() as db:
             position = _position(SourceRows(db), source)
         sources, mask = Sources(self.workspace), SecretMask([])

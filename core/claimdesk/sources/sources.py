@@ -62,9 +62,14 @@ def terms_of(source: Source) -> str | None:
     return TERMS
 
 
-def check_folder_allowed(source: Source) -> None:
-    if source.kind == "folder" and not (source.trusted or access.allows_private()):
+def check_allowed(source: Source) -> None:
+    """A shared desk refuses a folder, or a stand-in for Google, that its operator did not give."""
+    if source.trusted:
+        return
+    if source.kind == "folder" and not access.allows_private():
         raise PrivateAddressError(f"A shared desk may not read a local folder. {OPERATORS_WAY}")
+    if source.kind == "google" and access.is_shared():
+        raise InputError("The desk's key goes only to Google. Type google: and the words.")
 
 
 @dataclass(frozen=True)
@@ -111,8 +116,8 @@ class Sources:
 
         It refuses what it cannot recognise and, `on_the_page` of a shared desk, a private address.
         """
-        trusted = not (on_the_page and access.is_shared())
-        whole = _checked(replace(recognise(address, fact_checks), trusted=trusted))
+        # A visitor behind a proxy can pass for a local one, so the page vouches for no source.
+        whole = _checked(replace(recognise(address, fact_checks), trusted=not on_the_page))
         if minutes is not None and not 1 <= minutes <= _MOST_MINUTES:
             raise InputError(f"A source is polled every 1 to {_MOST_MINUTES:,} minutes.")
         source = replace(
@@ -233,19 +238,17 @@ def _name(typed: str) -> str:
 
 def _checked(source: Source) -> Source:
     """It is trusted, too, if it leads where one of the operator's settings does."""
-    check_folder_allowed(source)
-    if source.kind == "folder":
-        if not Path(source.address).is_dir():
-            raise InputError(f"There is no folder {source.address}. Make it, or check the name.")
-        return source
     if source.kind == "google":
         from claimdesk.sources.google import api_key, endpoint
 
         api_key()
         if source.address.partition("?")[0] == endpoint():
             return replace(source, trusted=True)
-        if not source.trusted:
-            raise InputError("The desk's key goes only to Google. Type google: and the words.")
+    check_allowed(source)
+    if source.kind == "folder":
+        if not Path(source.address).is_dir():
+            raise InputError(f"There is no folder {source.address}. Make it, or check the name.")
+        return source
     if source.address == live_feed_address():
         return replace(source, trusted=True)
     if not (source.trusted or access.allows_private()):
