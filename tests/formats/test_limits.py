@@ -7,6 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from claimdesk import read_fact_checks
 from claimdesk.files.containers import zstd
 
 MEGABYTE = 1 << 20
@@ -73,3 +74,10 @@ def test_long_files_are_streamed(head, row, tmp_path):
     assert code == 0
     assert peak < 80  # The file is 120 MB.
     assert sum(1 for _ in (tmp_path / "out.jsonl").open("rb")) == 60_000
+
+
+def test_media_past_the_limit_are_left_out_with_a_warning():
+    cell = "|".join(f"https://example.org/{number}.jpg" for number in range(21))
+    checks = read_fact_checks(f"claim,verdict,picture\nThe dam has failed,False,{cell}\n".encode())
+    assert [len(pictures) for pictures in checks.pictures.values()] == [20]
+    assert "over 20 pictures or videos" in " ".join(checks.report.warnings)

@@ -8,6 +8,7 @@ from typing import Any
 from claimdesk.errors import InputError
 from claimdesk.files import limits
 from claimdesk.files.containers import FileInput, input_name, open_input
+from claimdesk.files.limits import MEDIA_OF_A_POST
 from claimdesk.formats.documents.attachments import Attacher, addresses_in, folder_of
 from claimdesk.formats.exports.records import unguard
 from claimdesk.formats.reviews import joined, review_records
@@ -58,7 +59,9 @@ def read_fact_checks(
 def fact_checks_in(replies: Numbered, report: ReadReport) -> FactChecks:
     """The same, for JSON that is already parsed."""
     with naming(report):
-        return _fact_checks(replies, ReadOptions(), report)
+        read = _fact_checks(replies, ReadOptions(), report)
+    pictures = {check: named[:MEDIA_OF_A_POST] for check, named in read.pictures.items()}
+    return replace(read, pictures=pictures)
 
 
 def _fact_checks(content: Table | Numbered, options: ReadOptions, report: ReadReport) -> FactChecks:

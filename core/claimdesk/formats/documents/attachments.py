@@ -26,7 +26,7 @@ def addresses_in(cell: str) -> tuple[Media, ...]:
     named = (
         part for part in parts if web_address(part) or part.lower().endswith(media_kinds.ENDINGS)
     )
-    return tuple(Media("address", part) for part in named)[: limits.MEDIA_OF_A_POST]
+    return tuple(Media("address", part) for part in named)
 
 
 def media_of(file: HeldFile, name: str) -> Media:
@@ -175,10 +175,12 @@ class Attacher:
                 self._opened[named.name] = error
         return self._opened[named.name]
 
-    def opened(self, named: Iterable[Media]) -> tuple[Media, ...]:
-        """Less those that cannot be read, which the report names."""
-        found = []
-        for each in named:
+    def opened(self, named: Sequence[Media]) -> tuple[Media, ...]:
+        """Less those that cannot be read or are past the limit, of which the report warns."""
+        found, most = [], limits.MEDIA_OF_A_POST
+        if len(named) > most:
+            self.report.warn(f"A row names over {most} pictures or videos. The rest were left out.")
+        for each in named[:most]:
             if isinstance(media := self._open(each), Media):
                 found.append(replace(media, is_unread=each.is_unread))
                 continue
