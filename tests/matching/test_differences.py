@@ -114,3 +114,10 @@ CURE, ARABIC_CURE = "Onion peels cure diabetes", "قشر البصل يعالج �
 def test_a_negation_differs_and_news_dress_does_not(post, claim, differing):
     sides = highlights(post, FactCheck(claim))
     assert [piece for side in sides for piece, mark in side if mark == "differs"] == differing
+
+
+def test_news_dress_is_no_difference():
+    claim = FactCheck("Reportedly the mayor closed all schools for a year")
+    assert (
+        contrast("BREAKING: the mayor closed all schools for a day", claim) == "a day, not a year"
+    )

@@ -16,6 +16,7 @@ from claimdesk.matching.evidence import ROUNDING, gist_of
 from claimdesk.records import FactCheck
 from claimdesk.text.cleaning import for_encoder, without_byline, words
 from claimdesk.text.mentions import Kind, Mention, bare, mentions
+from claimdesk.text.news_dress import blank_news_dress
 from claimdesk.text.stems import stems
 from claimdesk.text.stop_words import STOP_WORDS
 
@@ -129,7 +130,8 @@ def displaced_number(post: str, claim: str) -> str | None:
 
 def replaced_words(post: str, claim: str) -> list[tuple[str, str]]:
     """The post's words and the claim's, wherever they part in a passage that is otherwise alike."""
-    ours, theirs = (for_encoder(without_byline(t[:_MAX_CHARACTERS])).split() for t in (post, claim))
+    plain = (blank_news_dress(without_byline(text[:_MAX_CHARACTERS])) for text in (post, claim))
+    ours, theirs = (for_encoder(text).split() for text in plain)
     one, other = ([" ".join(stems(word)) for word in side] for side in (ours, theirs))
     alike = SequenceMatcher(None, one, other, autojunk=False)
     if sum(block.size for block in alike.get_matching_blocks()) < 0.6 * len(theirs):
