@@ -25,7 +25,7 @@ PROMISING = 0.3
 """The judge's probability of one story, from which a pair is worth the verifier's time."""
 SURE = 0.9
 """The judge's probability of one claim, from which the verifier is not needed."""
-JOINS = 0.62
+JOINS = 0.66
 """A post joins a group from this mean, in log odds, of the judge's and the verifier's."""
 
 _FAINT, _POSSIBLE, _LIKELY, _SURELY_ADDS = 0.08, 0.25, 0.4, 0.8
