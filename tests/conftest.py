@@ -135,6 +135,23 @@ def small_bert(monkeypatch):
     monkeypatch.setenv("CLAIMDESK_LAB_BERT", "sentence-transformers/all-MiniLM-L6-v2")
 
 
+@pytest.fixture(scope="session")
+def small_sentence_model(tmp_path_factory, own_folders):
+    """A folder with a model as wide as the paper's Arabic encoder, which is 540 MB to download."""
+    import torch
+    from sentence_transformers.sentence_transformer.modules import Dense
+
+    from claimdesk.encoders.encoder import ENGLISH
+    from claimdesk.lab.sentences import load_sentence_model
+
+    torch.manual_seed(0)
+    model = load_sentence_model(ENGLISH.model.folder(), "mean")
+    model.append(Dense(ENGLISH.width, 512))
+    folder = tmp_path_factory.mktemp("sentence-model")
+    model.save(str(folder), create_model_card=False)
+    return folder
+
+
 @pytest.fixture
 def small_vectors(small_bert, tmp_path_factory, monkeypatch):
     """Word vectors from a file, trained on the sample, in place of those that are gigabytes."""

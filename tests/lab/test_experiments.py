@@ -11,6 +11,7 @@ from support import ROOT, claimdesk, needs_all_datasets, needs_datasets, records
 
 from claimdesk import ClaimdeskError, FactCheck
 from claimdesk.encoders.encoder import MULTILINGUAL
+from claimdesk.lab import models, sentences
 from claimdesk.lab.experiments import Retrieved, rank_test_tweets
 from claimdesk.lab.models import Choice, fetch_transformer
 from claimdesk.lab.outcomes import TABLES, table_outcomes
@@ -18,7 +19,7 @@ from claimdesk.lab.runs import PAPER_RUNS
 from claimdesk.lab.stand_ins import stand_ins_in_use, why_standing_in
 from claimdesk.lab.text import stanza_training
 from claimdesk.lab.text.parsers import STANZA, has_parser, parser
-from claimdesk.lab.trained import RunMatcher, RunRanker, trained_path, trained_runs
+from claimdesk.lab.trained import RunMatcher, RunRanker, paper_model, trained_path, trained_runs
 from claimdesk.lab.worthiness.features import Features
 from claimdesk.lab.worthiness.model import Task, split_tweets
 from claimdesk.lab.worthiness.svm import Grid
@@ -142,7 +143,11 @@ def test_a_combination_is_trained_exported_and_used_to_rank(small_vectors, desk)
     assert {r.model for r in ranked} == {f"3/{trained.outcome.run}", "arabic"}
 
 
-def test_the_shipped_arabic_run_and_a_retrieval_run_work_as_models(desk):
+def test_the_shipped_arabic_run_and_a_retrieval_run_work_as_models(
+    desk, small_sentence_model, monkeypatch
+):
+    assert paper_model("ar").sources == [models.MULTILINGUAL.paper]
+    monkeypatch.setattr(sentences, "fetch_transformer", lambda name: small_sentence_model)
     (result,) = desk.using(ranker=RunRanker.named("4/Run-3")).rank(["ارتفع سعر الخبز بنسبة 40٪"])
     assert result.model == "4/Run-3"
     assert 0 < result.score < 1

@@ -132,7 +132,7 @@ MULTILINGUAL = Choice(
 SMALL_MULTILINGUAL = Choice("small-multilingual", _MULTILINGUAL_MINILM)
 """The baseline of a fine-tuning that was measured with the stand-in."""
 
-_COMMITS = {
+COMMITS = {
     BERT.paper: "6da4b6a26a1877e173fca3225479512db81a5e5b",
     MULTILINGUAL.paper: "826fee3d516ebb14987355af373f5b69101c7006",
 }
@@ -154,7 +154,7 @@ def local_transformer(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        weights = try_to_load_from_cache(name, "model.safetensors", revision=_COMMITS.get(name))
+        weights = try_to_load_from_cache(name, "model.safetensors", revision=COMMITS.get(name))
     except ValueError as error:
         raise ModelError(f"{name} is neither a folder nor a model's name. Correct it.") from error
     folder = Path(weights).parent if isinstance(weights, str) else None
@@ -170,7 +170,7 @@ def fetch_transformer(name: str) -> Path:
     try:
         snapshot_download(
             name,
-            revision=_COMMITS.get(name),
+            revision=COMMITS.get(name),
             allow_patterns=_FILES,
             ignore_patterns=["onnx/*", "openvino/*"],
         )

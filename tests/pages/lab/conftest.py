@@ -8,7 +8,7 @@ from analyst import Analyst
 from support import dashboard, serving
 
 from claimdesk import Desk, Workspace
-from claimdesk.lab.models import fetch_transformer
+from claimdesk.lab.models import COMMITS
 from claimdesk.lab.stock_heads import stock_encoders
 from claimdesk.lab.trained import paper_model
 
@@ -31,19 +31,19 @@ def as_hub(request, files, commit):
 
 
 @pytest.fixture(scope="session")
-def lab(tmp_path_factory, models):
+def lab(tmp_path_factory, models, small_sentence_model):
     """A dashboard with no data sets or lab models, whose publishers are one local server."""
     # These are compiled from the desk's own downloads, which the dashboard below does not see.
     for encoder in stock_encoders().values():
         encoder.prepare()
     folder = tmp_path_factory.mktemp("lab")
     (arabic,) = paper_model("ar").sources
-    model = fetch_transformer(arabic)
+    model = small_sentence_model
     files = {p.relative_to(model).as_posix(): p for p in model.rglob("*") if p.is_file()}
 
     def publishers(request):
         if arabic in request.path:
-            return as_hub(request, files, commit=model.name)
+            return as_hub(request, files, commit=COMMITS[arabic])
         return (503 if "resources_" in request.path else 404), b""
 
     with serving(publishers) as publisher:
