@@ -34,8 +34,8 @@ EXAMPLE = (
     "say!!! #VaccineScandal"
 )
 LANGUAGES: dict[str, Language] = {"en": "en", "ar": "ar"}
+# Of each part of a batch: as many as are parsed in under a second.
 MOST_PARSED: dict[Language, int] = {"en": 100, "ar": 50}
-"""Of each part of a batch: as many as are parsed in under a second."""
 TEXT = "explained text"
 
 
@@ -227,7 +227,7 @@ def explain_batch(opened: OpenBatch) -> None:
             persist_state="session",
         )
         share = st.slider(
-            "The top is the best",
+            "How much of the batch is the top",
             min_value=5,
             max_value=50,
             value=25,

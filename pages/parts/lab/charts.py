@@ -99,7 +99,7 @@ def speed_chart(runs: Sequence[TimedRun], axis: str) -> go.Figure:
         )
     main = others[0]
     times = desk.rate / main.rate
-    title = f"The desk's default model runs at {times:.1f} times the speed of {main.code}"
+    title = f"The desk's default model runs at {round(times, 1):g} times the speed of {main.code}"
     styled(figure, title, "Posts a second on one core (logarithmic)", axis, _HEIGHT + 40, 14)
     rates, figures = np.log10([run.rate for run in runs]), [run.measured for run in runs]
     margin = max(0.25, 0.4 * np.ptp(rates)), max(0.02, 0.25 * np.ptp(figures))

@@ -98,7 +98,8 @@ def scatter(
             figure.add_trace(trace)
     if dimensions == 2 and len(clusters) > 1:
         _name_clusters(figure, posts, clusters)
-    styled(figure, title, "The direction in which posts differ most", "The second", HEIGHT, 13)
+    across, up = "The direction in which posts differ most", "The next such direction"
+    styled(figure, title, across, up, HEIGHT, 13)
     axes = {
         f"{axis}axis_title": name
         for axis, name in zip("xyz", ("First", "Second", "Third"), strict=True)

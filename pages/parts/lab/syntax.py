@@ -49,7 +49,7 @@ def show_influences(influences: Sequence[Influence], right_to_left: bool) -> Non
     st.html(render("syntax.html", "influences", shaded, right_to_left))
     strongest_first = sorted(influences, key=lambda influence: -abs(influence.effect))
     top = [each for each in strongest_first[:6] if round(100 * each.effect)]
-    chips = [_Chip(each.word, f"\u200e{100 * each.effect:+.0f}") for each in top]
+    chips = [_Chip(each.word, f"{100 * each.effect:+.0f}") for each in top]
     _show_chips(chips, right_to_left)
 
 

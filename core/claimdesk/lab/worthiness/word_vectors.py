@@ -92,8 +92,11 @@ def _by_gensim_name(name: str) -> Any:
     try:
         return downloader.load(name)
     except Exception as error:  # It raises the bare type.
+        # With no connection it looks for a saved list of its models, and reports only that miss.
+        is_offline = isinstance(error.__context__, FileNotFoundError)
+        cause = "gensim's list of models did not arrive" if is_offline else cause_of(error)
         raise ModelError(
-            f"Could not download the word vectors {name} ({cause_of(error)}). Check the "
+            f"Could not download the word vectors {name} ({cause}). Check the "
             "connection, or name a file in their CLAIMDESK_LAB_ setting (docs/lab.md)."
         ) from error
     finally:
