@@ -7,7 +7,7 @@ import streamlit as st
 from claimdesk.lab import switches
 from claimdesk.lab.glossary import Glossary
 from claimdesk.lab.outcomes import DESK, TABLES, table_outcomes
-from claimdesk.lab.studies.charts import charts
+from claimdesk.lab.studies.charts import CHART_PARTS, chart_label, charts
 from claimdesk.lab.studies.measurements import TRIAL_OF_TABLE
 from claimdesk.lab.studies.tables import every_column, steadied, timed_runs
 from claimdesk.lab.studies.trials import TRIALS
@@ -49,15 +49,28 @@ def show_findings() -> None:
 
 
 def show_charts() -> None:
-    name = st.pills(
-        "Chart",
-        list(charts()),
-        default=next(iter(charts())),
-        required=True,
-        label_visibility="collapsed",
-        key="chart",
-        persist_state="session",
-    )
+    with st.container(horizontal=True, gap="medium"):
+        part = st.segmented_control(
+            "Part",
+            list(CHART_PARTS),
+            default="Desk",
+            required=True,
+            format_func=CHART_PARTS.__getitem__,
+            label_visibility="collapsed",
+            key="chart part",
+            persist_state="session",
+        )
+        names = [name for name in charts() if name.startswith(part)]
+        name = st.pills(
+            "Chart",
+            names,
+            default=names[0],
+            required=True,
+            format_func=chart_label,
+            label_visibility="collapsed",
+            key=f"chart of {part}",
+            persist_state="session",
+        )
     show_chart(charts()[name])
 
 

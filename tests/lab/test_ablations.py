@@ -156,7 +156,7 @@ from claimdesk.lab.studies.charts import charts
 from claimdesk.lab.switches import BASELINE
 from pages.parts.lab.report import report_html
 with_posts = {name for name, chart in charts().items() if any(c.moves(1) for c in chart.changes)}
-assert with_posts == {"Desk: limits"}, "Only the invented cases ship."
+assert with_posts == {"Desk: limits", "Desk: questions"}, "Only the invented cases ship."
 assert b"beyond noise" in report_html(BASELINE)
 assert not {"torch", "spacy", "gensim", "stanza", "ekphrasis", "transformers"} & set(sys.modules)
 """

@@ -28,6 +28,13 @@ _TERMS = (
     ("Judges", r"judges|judging", "models that ask whether one fact-check settles two texts."),
     ("Background", r"background", "the posts near this one; what they all share counts less."),
     ("Rule for copies", r"rule for copies", "posts with the same words join, with no model."),
+    ("Tuning on streams", r"tuning on streams", "the verifier's last training, on other streams."),
+    ("Reading in reverse", r"in reverse", "the verifier reads a pair the other way round too."),
+    ("Grouping by spelling", r"by spelling", "posts are near by their letters as well as meaning."),
+    ("Estimate of assertion", r"assertion", "how far a post states a fact, and not an opinion."),
+    ("Rules that part posts", r"part posts", "another number or event, or a further claim."),
+    ("Shortcut to Arabic", r"shortcut", "most English posts skip the Arabic fact-checks."),
+    ("Rule for questions", r"for questions", "“Is it true that…?” is read as what it asks about."),
     ("Limits", r"the limits", "rules that withhold a verdict where the check leaves a gap."),
     (
         "Pair",

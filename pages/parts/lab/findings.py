@@ -1,9 +1,11 @@
 """The findings in order, for the page, its slides and the saved report."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from claimdesk.lab.glossary import Glossary
+from claimdesk.lab.studies.changes import Change
 from claimdesk.lab.studies.findings import Finding, findings
 from pages.parts.shell import plots
 from pages.parts.shell.plots import Plot
@@ -17,6 +19,15 @@ class Told:
     plot: Plot
     terms: dict[str, str]
     """Those that it is the first to use."""
+
+    @property
+    def in_brief(self) -> dict[tuple[str, str], list[tuple[str, Change]]]:
+        """By what is changed and its unit: each language, if one is named, with its change."""
+        lines = defaultdict(list)
+        for change in self.finding.chart.changes:
+            name, _, language = change.name.partition(", in ")
+            lines[name, change.trial.unit].append((language, change))
+        return lines
 
 
 @dataclass(frozen=True)

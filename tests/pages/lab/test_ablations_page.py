@@ -10,7 +10,7 @@ from support import dashboard, needs_all_datasets
 
 from claimdesk import Post
 from claimdesk.lab import switches
-from claimdesk.lab.studies.charts import charts, english_change
+from claimdesk.lab.studies.charts import CHART_PARTS, chart_label, charts, english_change
 from claimdesk.lab.studies.findings import findings
 from claimdesk.lab.studies.tables import table_rows
 
@@ -84,9 +84,11 @@ def test_every_chart_fits_the_screen_and_the_report_tells_the_same_story(analyst
     page, plot = analyst.page, analyst.page.locator(".cd-plot")
     page.goto(f"{lab.url}/ablations")
     tab(analyst, "What helps")
-    for name, chart in charts().items():
-        page.get_by_text(name, exact=True).click()
-        fits(plot.filter(has_text=chart.title))
+    for part, label in CHART_PARTS.items():
+        analyst.click(label, "radio")
+        for name in (name for name in charts() if name.startswith(part)):
+            analyst.click(chart_label(name), "radio")
+            fits(plot.filter(has_text=charts()[name].title))
     tab(analyst, "The paper's tables")
     for table in (3, 4, 5):
         page.get_by_text(f"(table {table})").click()

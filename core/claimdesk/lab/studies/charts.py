@@ -138,6 +138,16 @@ def _multilingual_search() -> Chart:
     return _chart("The multilingual search", run_name(5, "Run-2"), found, note if is_small else "")
 
 
+CHART_PARTS = {"Desk": "The desk", "Stream": "On a stream", "Paper": "The paper"}
+"""By the first word of a chart's name."""
+
+
+def chart_label(name: str) -> str:
+    """A chart's name within its part."""
+    label = name.partition(": ")[2]
+    return label[0].upper() + label[1:]
+
+
 @cache
 def charts() -> dict[str, Chart]:
     """By a short name."""

@@ -16,6 +16,8 @@ from claimdesk.lab.studies.variants import (
     NO_ADJUSTMENT,
     NO_JUDGES,
     NO_MEANING,
+    NO_SPELLING,
+    NO_STREAM_TUNING,
     NO_VERIFIER,
     NO_WORDS,
     NOT_GRADED,
@@ -62,7 +64,9 @@ def _in_both_languages(name: str, before: str, after: str) -> dict[str, Change]:
 def _grades() -> Finding:
     found = _in_both_languages("Without grades", NOT_TUNED, NOT_GRADED)
     note = "Without grades, it learns from CheckThat!'s labels, which also count routine news."
-    title = f"Judged by the same model's grades, learning from grades {effects(found)}"
+    title = (
+        f"Judged by a language model's grades, learning from that model's grades {effects(found)}"
+    )
     return Finding(
         DESK_PART, Chart(title, "the desk without fine-tuning", list(found.values()), note)
     )
@@ -122,10 +126,35 @@ def _judging_groups() -> Finding:
     return Finding(STREAM_PART, chart)
 
 
+def _in_grouping(subject: str, variant: str, trial: str, other_trial: str) -> Finding:
+    """Right groups and whole groups pull apart, so the remark gives the other measure."""
+    found = stream_charts.in_both_languages(trial, variant)
+    english, arabic = stream_charts.in_both_languages(other_trial, variant).values()
+    number, unit = english.trial.number, english.trial.unit
+    remark = (
+        f"Without it, {number(english.after.measured)} {unit} in English "
+        f"({number(english.before.measured)} with it), and {number(arabic.after.measured)} in "
+        f"Arabic ({number(arabic.before.measured)})."
+    )
+    title = f"{subject} {effects(found)}"
+    chart = Chart(title, THE_DESK, list(found.values()), stream_charts.REFITTING_NOTE)
+    return Finding(STREAM_PART, chart, remark)
+
+
+def _tuning_on_streams() -> Finding:
+    subject = "Against wrong groups, tuning on streams"
+    return _in_grouping(subject, NO_STREAM_TUNING, "grouped-pairs", "true-pairs")
+
+
+def _spelling() -> Finding:
+    subject = "In finding repeats, spelling"
+    return _in_grouping(subject, NO_SPELLING, "true-pairs", "grouped-pairs")
+
+
 def _judging_matches() -> Finding:
     found = stream_charts.in_both_languages("no-wrong-match", NO_JUDGES)
     title = f"Against wrong matches, judging each pair {effects(found)}"
-    note = stream_charts.wrong_matches_note([NO_JUDGES])
+    note = stream_charts.wrong_matches_note(found.values())
     return Finding(STREAM_PART, Chart(title, THE_DESK, list(found.values()), note))
 
 
@@ -192,6 +221,6 @@ def _retrieval() -> Finding:
 @cache
 def findings() -> list[Finding]:
     of_the_desk = (_grades, _grades_on_peoples_labels, _fine_tuning, _verifier, _search)
-    on_a_stream = (_adjustment, _judging_groups, _judging_matches)
+    on_a_stream = (_adjustment, _judging_groups, _tuning_on_streams, _spelling, _judging_matches)
     of_the_paper = (_against_the_desk, _bert_and_grammar, _one_split, _retrieval)
     return [find() for find in (*of_the_desk, *on_a_stream, *of_the_paper)]

@@ -1,21 +1,45 @@
 """Grouping on a test stream, with one part taken away at a time. No judge is fitted again."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from claimdesk.arrays import Floats
 from claimdesk.datasets.streams import LabelledPost
 from claimdesk.desk.desk import Desk
 from claimdesk.encoders.chunks import EncodedChunk
+from claimdesk.encoders.encoder import Encoder
 from claimdesk.evaluation import metrics
 from claimdesk.grouping.grouper import Grouper
+from claimdesk.grouping.protocol import Placement
+from claimdesk.grouping.signatures import MEANING_SHARE, meaning_of
+from claimdesk.grouping.vectors import Bytes, as_bytes, as_floats
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.studies.measurements import Measurement
-from claimdesk.lab.studies.variants import NO_COPIES, NO_CROWD, NO_DATES, NO_JUDGES, NO_VERIFIER
+from claimdesk.lab.studies.stream_parts import (
+    OneWayVerifier,
+    verifier_before_streams,
+    without_assertion,
+)
+from claimdesk.lab.studies.variants import (
+    NO_ASSERTION,
+    NO_COPIES,
+    NO_CROWD,
+    NO_DATES,
+    NO_JUDGES,
+    NO_REVERSE,
+    NO_RULES_APART,
+    NO_SPELLING,
+    NO_STREAM_TUNING,
+    NO_VERIFIER,
+)
 from claimdesk.matching.comparison import JOINS, Candidate, Comparison, Neighbour
-from claimdesk.matching.verifier import Question
+from claimdesk.matching.judge import shipped_group_judge
+from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.results import Relation
+from claimdesk.training.vectors import SavingVerifier
 
 _HALVINGS = 7
 
@@ -64,6 +88,46 @@ class _Undated(Comparison):
         return super().promising(encoder, post, undated, crowd)
 
 
+class _WithoutRulesApart(Comparison):
+    def relate(self, candidate: Candidate) -> Relation:
+        return super().relate(replace(candidate, differs=False))
+
+    def _parts_ways(self, pair: Question) -> bool:
+        return False
+
+
+class _OneWay(Comparison):
+    def __init__(self, encoders: Mapping[str, Encoder], verifier: Verifier) -> None:
+        self._asked: Question | None = None
+        one_way = OneWayVerifier(verifier, lambda question: question == self._asked)
+        super().__init__(encoders, verifier=one_way)
+
+    def relate(self, candidate: Candidate) -> Relation:
+        self._asked = candidate.question
+        return super().relate(candidate)
+
+
+def without_spelling(signature: Floats) -> Floats:
+    """Its meaning takes the place of its spelling too, so a cosine is that of meaning alone."""
+    meaning = meaning_of(signature)
+    twice = np.r_[MEANING_SHARE**0.5 * meaning, (1 - MEANING_SHARE) ** 0.5 * meaning]
+    return np.pad(twice, (0, len(signature) - len(twice)))
+
+
+class _ByMeaning(Grouper):
+    def place(
+        self,
+        chunk: EncodedChunk,
+        vectors: Mapping[int, tuple[str, Bytes]],
+        flagged: Collection[int],
+    ) -> list[Placement]:
+        meanings = {
+            row: (encoder, as_bytes(without_spelling(as_floats(signature))))
+            for row, (encoder, signature) in vectors.items()
+        }
+        return super().place(chunk, meanings, flagged)
+
+
 def _groups(grouper: Grouper, chunk: EncodedChunk) -> list[str]:
     return [each.group for each in grouper.assign(chunk)]
 
@@ -109,12 +173,20 @@ def pair_measurements(
 def grouping_ablations(
     desk: Desk, language: str, posts: Sequence[LabelledPost], chunk: EncodedChunk
 ) -> Iterator[Measurement]:
+    encoders, verifier = desk.encoders, SavingVerifier()
+    whole = Comparison(encoders, verifier=verifier)
+    unaware = without_assertion(shipped_group_judge(), chunk)
     groupers = {
-        DESK: Grouper(Comparison(desk.encoders)),
-        NO_VERIFIER: Grouper(_Unverified(desk.encoders)),
-        NO_CROWD: Grouper(_WithoutCrowd(desk.encoders)),
-        NO_DATES: Grouper(_Undated(desk.encoders)),
-        NO_COPIES: Grouper(Comparison(desk.encoders), copy_key=str),
+        DESK: Grouper(whole),
+        NO_VERIFIER: Grouper(_Unverified(encoders)),
+        NO_STREAM_TUNING: Grouper(Comparison(encoders, verifier=verifier_before_streams())),
+        NO_REVERSE: Grouper(_OneWay(encoders, verifier)),
+        NO_SPELLING: _ByMeaning(whole),
+        NO_CROWD: Grouper(_WithoutCrowd(encoders, verifier=verifier)),
+        NO_ASSERTION: Grouper(Comparison(encoders, unaware, verifier)),
+        NO_DATES: Grouper(_Undated(encoders, verifier=verifier)),
+        NO_COPIES: Grouper(whole, copy_key=str),
+        NO_RULES_APART: Grouper(_WithoutRulesApart(encoders, verifier=verifier)),
     }
     found = {variant: _groups(grouper, chunk) for variant, grouper in groupers.items()}
     found[NO_JUDGES] = _by_nearness(desk, chunk, len(set(found[DESK])))

@@ -1,37 +1,39 @@
-"""Matching on a test stream, and on invented cases, with one part taken away at a time."""
+"""Matching on a test stream, with one part taken away at a time."""
 
 from collections.abc import Iterator, Sequence
+from unittest import mock
 
 import numpy as np
 
-from claimdesk.datasets.cases import TEST_CASES, cases
-from claimdesk.datasets.examples import Claim, Pair
 from claimdesk.datasets.streams import LabelledPost, judged_matches
-from claimdesk.desk.desk import Desk
 from claimdesk.encoders.chunks import EncodedChunk
 from claimdesk.evaluation import metrics
-from claimdesk.evaluation.libraries import entries_of
 from claimdesk.evaluation.relations import SETTLED
-from claimdesk.evaluation.settling import UNSETTLED
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.studies.desk_matching import unverified
 from claimdesk.lab.studies.measurements import Measurement
+from claimdesk.lab.studies.stream_parts import (
+    verifier_before_streams,
+    without_assertion,
+)
 from claimdesk.lab.studies.variants import (
+    NO_ASSERTION,
+    NO_BRIDGE,
     NO_DATES,
     NO_JUDGES,
-    NO_LIMITS,
+    NO_STREAM_TUNING,
     NO_VERIFIER,
     RIGHT,
     STREAMS,
     UNMARKED,
     WRONG,
 )
+from claimdesk.matching import bridge
 from claimdesk.matching.judge import Judges, shipped_judges
 from claimdesk.matching.judging import POSSIBLE, VERIFIED, matches_of
 from claimdesk.matching.matcher import ShippedMatcher
-from claimdesk.matching.verifier import Verifier
 from claimdesk.results import Match, deciding_first, status_of
-from claimdesk.text.language import is_right_to_left
+from claimdesk.training.vectors import SavingVerifier
 
 
 def _not_wrong(trial: str, variant: str, marks: Sequence[int], unjudged: int = 0) -> Measurement:
@@ -61,7 +63,8 @@ def _on_stream(
 def matching_ablations(
     matcher: ShippedMatcher, language: str, posts: Sequence[LabelledPost], chunk: EncodedChunk
 ) -> Iterator[Measurement]:
-    verifier, judges = Verifier(), shipped_judges()
+    verifier, judges = SavingVerifier(), shipped_judges()
+    unaware = Judges(without_assertion(judges.quick, chunk), without_assertion(judges.full, chunk))
     undated = chunk.narrowed(range(len(posts)))
     undated.dates = [None] * len(posts)
     hits = matcher.search(chunk, VERIFIED)
@@ -70,28 +73,11 @@ def matching_ablations(
         NO_JUDGES: unverified(hits, POSSIBLE),
         NO_VERIFIER: matches_of(chunk, hits, verifier, Judges(judges.quick, judges.quick)),
         NO_DATES: matches_of(undated, matcher.search(undated, VERIFIED), verifier, judges),
+        NO_STREAM_TUNING: matches_of(chunk, hits, verifier_before_streams(), judges),
+        NO_ASSERTION: matches_of(chunk, hits, verifier, unaware),
     }
+    if language == "en":
+        with mock.patch.object(bridge, "NEAR", -1):
+            found[NO_BRIDGE] = matches_of(chunk, matcher.search(chunk, VERIFIED), verifier, judges)
     for variant, matches in found.items():
         yield _on_stream(language, variant, posts, matches)
-
-
-def unsettled_cases(language: str) -> list[Pair]:
-    """Invented posts that their fact-check leaves open, such as by adding a claim to it."""
-    pairs = (case.pair for case in cases(TEST_CASES) if case.kind in UNSETTLED)
-    return [pair for pair in pairs if is_right_to_left(pair.text) == (language == "ar")]
-
-
-def limits_ablation(desk: Desk, language: str) -> Iterator[Measurement]:
-    """The limits act on matches, and the streams have almost none."""
-    pairs = unsettled_cases(language)
-    claims = dict.fromkeys(Claim(pair.fact_check, pair.claim, "") for pair in pairs)
-    chunk = EncodedChunk([pair.text for pair in pairs], desk.encoders)
-    hits = ShippedMatcher(entries_of(claims), desk.encoders).search(chunk, VERIFIED)
-    verifier, judges = Verifier(), shipped_judges()
-    found = {
-        DESK: matches_of(chunk, hits, verifier, judges),
-        NO_LIMITS: matches_of(chunk, hits, verifier, judges, limited=False),
-    }
-    for variant, matches in found.items():
-        marks = [WRONG if status_of(own) == "checked" else UNMARKED for own in matches]
-        yield _not_wrong(f"no-verdict-{language}", variant, marks)

@@ -13,8 +13,9 @@ from claimdesk.evaluation.streams import measured_posts
 from claimdesk.lab.outcomes import DESK
 from claimdesk.lab.studies.measurements import Measurement, places_of, save_measurements
 from claimdesk.lab.studies.stream_grouping import grouping_ablations
-from claimdesk.lab.studies.stream_matching import limits_ablation, matching_ablations
+from claimdesk.lab.studies.stream_matching import matching_ablations
 from claimdesk.lab.studies.variants import NO_ADJUSTMENT, NO_SECOND_READING, STREAMS
+from claimdesk.lab.studies.verdict_cases import verdict_ablations
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import ShippedRanker
@@ -50,5 +51,5 @@ def run_stream_ablations(progress: Progress = silent) -> None:
         found += _ranking_ablation(language, posts, chunk)
         found += grouping_ablations(desk, language, posts, chunk)
         found += matching_ablations(matcher, language, posts, chunk)
-        found += limits_ablation(desk, language)
+        found += verdict_ablations(desk, language)
     save_measurements("stream-ablations", found)

@@ -109,9 +109,15 @@ def _of_the_stream(language: str) -> list[Tweet]:
 
 
 def _unsettled(language: str) -> list[str]:
-    from claimdesk.lab.studies.stream_matching import unsettled_cases
+    from claimdesk.lab.studies.verdict_cases import unsettled_cases
 
     return [pair.text for pair in unsettled_cases(language)]
+
+
+def _asked(language: str) -> list[str]:
+    from claimdesk.lab.studies.verdict_cases import asked_cases
+
+    return [pair.text for pair in asked_cases(language)]
 
 
 def _answered_2020() -> list[Query]:
@@ -146,7 +152,7 @@ def _stream_trials(language: str) -> dict[str, Trial]:
             "of 100 grouped pairs are right",
             "right pairs, of 100 that are grouped",
             _STREAMS,
-            0,
+            1,
             _size_of_group,
             posts,
         ),
@@ -154,7 +160,7 @@ def _stream_trials(language: str) -> dict[str, Trial]:
             "of 100 true pairs are grouped",
             "grouped pairs, of 100 that make one claim",
             _STREAMS,
-            0,
+            1,
             _size_of_group,
             posts,
         ),
@@ -174,6 +180,14 @@ def _stream_trials(language: str) -> dict[str, Trial]:
             0,
             _MARKS.__getitem__,
             _from(partial(_unsettled, language)),
+        ),
+        "verdict": Trial(
+            "of 100 questions get their verdict",
+            "posts that get their verdict, of 100 that ask about a checked claim",
+            "Model-written posts that ask whether a checked claim is true, or doubt it.",
+            0,
+            _MARKS.__getitem__,
+            _from(partial(_asked, language)),
         ),
     }
     return {f"{name}-{language}": trial for name, trial in trials.items()}
