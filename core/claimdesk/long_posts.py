@@ -193,17 +193,9 @@ def _best_of(post: Post, parts: Sequence[tuple[Part, Result]]) -> Result:
     ]
     _lend_scores(claims, wider)
     _lend_matches(claims, wider)
-    claims.sort(key=_worth, reverse=True)
+    claims.sort(key=lambda claim: claim.score, reverse=True)
     wanted = [claim for claim in claims if claim.scored.check_worthy or claim.matches]
     kept = _distinct(wanted or claims[:1])
     result = Result.of_claims([claim.result(post, whole) for claim in kept])
     needs_the_whole = kept[0].scored is whole and not kept[0].own.telling_matches
     return replace(result, passage=None) if needs_the_whole and len(kept) == 1 else result
-
-
-def _worth(claim: _Claim) -> tuple[float, float]:
-    """Its score or, for a post that was only matched, its best match's."""
-    if claim.scored.score is not None:
-        return claim.score, 0.0
-    matches = claim.matches or claim.own.matches or ()
-    return max(((STATUSES.index(m.status), m.score) for m in matches), default=(0.0, 0.0))

@@ -131,6 +131,7 @@ class Desk:
             self.matcher if top else None,
             self._grouper if group else None,
             top or 0,
+            None if score else self.ranker,
         )
 
     def _grouper(self) -> Grouper:

@@ -10,7 +10,7 @@ from claimdesk.encoders.chunks import EncodedChunk, read_ahead
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.errors import InputError
 from claimdesk.grouping.protocol import Membership
-from claimdesk.long_posts import divided, is_grouped, joined
+from claimdesk.long_posts import Part, divided, is_grouped, joined
 from claimdesk.matching.protocol import Matcher
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.ranker import Description, Ranker, describe, given_reasons
@@ -68,6 +68,8 @@ class Pipeline:
     load_matcher: Callable[[], Matcher] | None = None
     load_grouping: Callable[[], Grouping] | None = None
     top: int = KEPT_MATCHES
+    passage_ranker: Ranker | None = None
+    """In place of `ranker`, only to choose the claim that gives a long post its status."""
 
     @cached_property
     def _matcher(self) -> Matcher | None:
@@ -87,7 +89,18 @@ class Pipeline:
     ) -> Iterator[Result]:
         """One result for each post, in their order. A long post's is made of its passages'."""
         chunks = self.run(chunks_of(divided(posts), encoders, progress))
+        if ranker := self.passage_ranker:
+            parts = (each for chunk in chunks for each in self._passages_scored(ranker, *chunk))
+            return map(Result.unscored, joined(parts))
         return joined(result for results, _ in chunks for result in results)
+
+    def _passages_scored(
+        self, ranker: Ranker, results: list[Result], reading: EncodedChunk
+    ) -> list[Result]:
+        rows = [row for row, result in enumerate(results) if isinstance(result.post, Part)]
+        scored = self._scored([results[row] for row in rows], ranker, reading.narrowed(rows))
+        by_row = dict(zip(rows, scored, strict=True)) if rows else {}
+        return [by_row.get(row, result) for row, result in enumerate(results)]
 
     def _results(self, posts: Sequence[Post], reading: EncodedChunk) -> list[Result]:
         matcher, grouping = self._matcher, self._grouping

@@ -52,6 +52,13 @@ class Result:
         named = tuple(claim._naming_its_passage() for claim in claims)
         return replace(named[0], claims=named)
 
+    def unscored(self) -> "Result":
+        """Without what a ranker gave it and its claims."""
+        claims = tuple(map(Result.unscored, self.claims))
+        return replace(
+            self, score=None, check_worthy=None, model=None, subject=None, reasons=(), claims=claims
+        )
+
     def _naming_its_passage(self) -> "Result":
         if not self.matches:
             return self
