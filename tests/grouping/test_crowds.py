@@ -109,6 +109,17 @@ def test_two_strikes_on_one_town_months_apart_are_two_claims(later, claims, work
     assert len({batch[0].group for batch in batches}) == claims
 
 
+def test_one_bulletin_about_two_villages_is_two_claims(desk):
+    bulletin = "عاجل | الطيران يشن غارة على منزل في أطراف {} جنوبي البلاد وأنباء عن ضحايا".format
+    assert len(desk.triage([bulletin("عيترون"), bulletin("ياطر")]).groups()) == 2
+
+
+def test_arabic_copies_may_lack_a_space_or_have_a_junk_word_with_digits():
+    said = "الوزير: لا نريد أي تصعيد جديد على الحدود"
+    copies = [said.replace("لا ", "لا"), said.replace("جديد", "جديد خغط٨٩")]
+    assert set(map(group_key, copies)) == {group_key(said)}
+
+
 def test_one_speakers_statements_are_not_one_claim(desk):
     said = [
         "حان الوقت لتعديل حكومي ينقذ ما تبقى",

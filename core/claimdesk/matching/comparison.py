@@ -14,7 +14,8 @@ from claimdesk.encoders.encoder import ENGLISH, Encoder
 from claimdesk.encoders.pairs import ENGLISH_PAIRS, MULTILINGUAL_PAIRS
 from claimdesk.matching.coverage import addition
 from claimdesk.matching.differences import displaced_number
-from claimdesk.matching.evidence import Evidence, Gist, evidence, gist_of
+from claimdesk.matching.events import DAYS_OF_ONE_EVENT
+from claimdesk.matching.evidence import Evidence, Gist, evidence, gist_of, names_another
 from claimdesk.matching.insertions import inserted_words
 from claimdesk.matching.judge import DENIES, RELATED, SAME, VARIANT, Judge, shipped_group_judge
 from claimdesk.matching.verifier import Question, Verifier, shared_verifier
@@ -36,8 +37,6 @@ _TRANSLATES, _OF_ONE_STORY = 0.65, 0.7
 _FEWEST_SHARED = 2
 # So that two neighbours, in a batch of three, do not make their words the background.
 _UNSEEN_NEIGHBOURS = 5
-# Further apart than this, two reports of one kind of event are of two events.
-_DAYS_OF_ONE_EVENT = 14
 # A rumour that returns after a year is no less itself than one that returns after a week.
 _LONGEST_GAP = 7
 
@@ -59,7 +58,7 @@ class Candidate:
     evidence: Evidence
     question: Question
     differs: bool
-    """Whether a number or the dates rule out one claim, whatever the judge finds."""
+    """Whether a number, a name or the dates rule out one claim, whatever the judge finds."""
     chance: float = 0
     """The judge's probability of one claim."""
 
@@ -84,9 +83,10 @@ def candidates(
         known = evidence(longer, shorter, min(days, _LONGEST_GAP), background)
         known |= near[place].nearness
         are_events = longer.traits["reports an event"] and shorter.traits["reports an event"]
-        apart = are_events and days > _DAYS_OF_ONE_EVENT
+        apart = are_events and days > DAYS_OF_ONE_EVENT
         question = Question(model, longer.text, shorter.text)
-        found.append(Candidate(place, known, question, apart or bool(known["numbers differ"])))
+        differs = apart or known["numbers differ"] or names_another(longer, shorter)
+        found.append(Candidate(place, known, question, bool(differs)))
     return found
 
 

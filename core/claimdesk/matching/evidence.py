@@ -5,7 +5,7 @@ where, when and how many, in both directions.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -23,6 +23,7 @@ ROUNDING = 0.02
 """14,000 for 14,200 is rounding, not another claim."""
 # A word counts as said if the other text has this share of its four-letter pieces.
 _SPELT_ALIKE = 0.5
+_LIKELY_A_NAME = 0.85
 
 Evidence = dict[str, float]
 Weights = Mapping[str, float]
@@ -143,14 +144,25 @@ def spelling_overlap(one: Gist, other: Gist) -> float:
     return _overlap(one.grams, other.grams)
 
 
+def _slots(own: Sequence[str], changed: Collection[str]) -> set[tuple[str, str]]:
+    """The two neighbours of each of the `changed` stems."""
+    padded = ["", *own, ""]
+    return {(padded[at], padded[at + 2]) for at, stem in enumerate(own) if stem in changed}
+
+
 def _replaced(one: list[str], other: list[str]) -> bool:
     """Whether a word stands in the place of another, between the same two neighbours."""
+    return bool(_slots(one, set(one) - set(other)) & _slots(other, set(other) - set(one)))
 
-    def slots(own: list[str], others: list[str]) -> set[tuple[str, str]]:
-        padded = ["", *own, ""]
-        return {(padded[at], padded[at + 2]) for at, stem in enumerate(own) if stem not in others}
 
-    return bool(slots(one, other) & slots(other, one))
+def names_another(one: Gist, other: Gist) -> bool:
+    """Whether a rare word stands in the place of another, as two villages do in one template."""
+
+    def slots(ours: Gist, theirs: Gist) -> set[tuple[str, str]]:
+        rare = {stem for stem in lacking(ours, theirs) if ours.weights[stem] >= _LIKELY_A_NAME}
+        return _slots(list(ours.weights), rare)
+
+    return any(all(slot) for slot in slots(one, other) & slots(other, one))
 
 
 def evidence(first: Gist, second: Gist, days_apart: float, background: Weights) -> Evidence:

@@ -1,6 +1,7 @@
 """Posts that make one claim: which of them stands for it, and which matches it has."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,9 @@ from claimdesk.results.result import Result
 from claimdesk.text.cleaning import wording, words
 from claimdesk.text.vocabulary import without_junk
 
+# People type "لا نريد" with the space and without it.
+_BETWEEN_ARABIC_WORDS = re.compile(r"(?<=[ء-ي]) (?=[ء-ي])")
+
 _NEAR_THE_TOP = 0.1
 
 
@@ -21,7 +25,7 @@ def folded_text(text: str) -> str:
 
 def group_key(text: str) -> str:
     """The same for posts that differ only in case, links, punctuation, "RT @name:" or junk."""
-    worded = wording(without_junk(text)) or text
+    worded = _BETWEEN_ARABIC_WORDS.sub("", wording(without_junk(text))) or text
     return hashlib.blake2b(worded.encode(errors="replace"), digest_size=6).hexdigest()
 
 

@@ -30,6 +30,7 @@ _FILLERS = frozenset(
 # Such as 5km, 3rd, F16, MH370 and H5N1.
 _MEANINGFUL_CODE = re.compile(r"\d+[a-zA-Z]{1,3}|[a-zA-Z]\d+|[A-Z]{2}\d+|[hH]\d+[nN]\d+")
 _LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[a-zA-Z\d]+")
+_ARABIC_AND_DIGITS = re.compile(r"(?P<letters>(?![وبفك]?ال)[ء-ي]{3,})\d+")
 _EDGES = re.compile(r"^\W+|\W+$")
 
 
@@ -87,6 +88,8 @@ def _is_junk(token: str, may_be_a_tag: bool, stands_apart: bool) -> bool:
         return True
     if not word.isalnum() or _MEANINGFUL_CODE.fullmatch(word) or _is_known(word):
         return False
+    if tag := _ARABIC_AND_DIGITS.fullmatch(word):
+        return not _is_known(tag["letters"])
     if not word.isalpha():
         return bool(_LETTERS_AND_DIGITS.fullmatch(word))
     if word.istitle():
