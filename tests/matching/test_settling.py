@@ -5,7 +5,12 @@ import pytest
 from claimdesk import Desk, FactCheck, Post
 from claimdesk.results.match import OF_A_PICTURE
 
+HOSPITALS = "افتتحت وزارة الصحة ثلاثة مستشفيات جديدة في المرجانة"
+TRAM = "Tarnwick has opened a new tram line to the airport"
+STRIKE = "An air strike on the market in Karsovo killed 12 people"
 CHECKS = {
+    "hospitals": FactCheck(HOSPITALS, verdict="صحيح"),
+    "strike": FactCheck(STRIKE, verdict="False", date="2026-03-03"),
     "tram": FactCheck("Tarnwick has opened a new tram line to the airport.", verdict="True"),
     "drunk": FactCheck("The mayor visited the flooded school while drunk.", verdict="False"),
     "cost": FactCheck(
@@ -137,3 +142,55 @@ def test_triage_and_match_give_one_answer_alone_or_among_others(sample, sample_b
     assert {result.text: result.status for result in desk.match(posts)} == triaged
     for post in list(posts)[::6]:
         assert desk.match([post])[0].status == triaged[post.text]
+
+
+@pytest.mark.parametrize(
+    ("claim", "addition"),
+    [
+        (HOSPITALS, "بلا أطباء"),
+        (HOSPITALS, "بتمويل أجنبي"),
+        (HOSPITALS, "للاجئين"),
+        (TRAM, "#MayorStoleTheMoney"),
+    ],
+)
+def test_true_is_never_said_of_words_added_to_the_claim(claim, addition, checked):
+    match = best(checked, f"{claim} {addition}")
+    assert (match.status, match.uncovered) == ("possible", addition)
+
+
+@pytest.mark.parametrize("post", [f"BREAKING: {TRAM} #transport", f"عاجل | {HOSPITALS} #الصحة"])
+def test_news_dress_and_a_subjects_hashtag_are_no_addition(post, checked):
+    assert best(checked, post).status == "checked"
+
+
+@pytest.mark.parametrize(
+    ("post", "relation"),
+    [
+        ("Onion peel can replace insulin for diabetics. That is completely false.", "denies"),
+        ("Hoax alert: onion peel can replace insulin for diabetics. Do not share", "denies"),
+        ("شائعة: وزارة التعليم قررت إلغاء الامتحانات النهائية", "denies"),
+        ("Onion peel can replace insulin for diabetics. This is not a hoax!", "same"),
+        ("I doubt onion peel can replace insulin for diabetics", "same"),
+        ("أشك أن وزارة التعليم قررت إلغاء الامتحانات النهائية", "same"),
+    ],
+)
+def test_a_dismissal_denies_the_claim_and_a_doubt_does_not(post, relation, checked):
+    assert best(checked, post).relation == relation
+
+
+@pytest.mark.parametrize(
+    ("date", "status"), [("2026-03-04", "checked"), ("2026-11-20", "possible")]
+)
+def test_todays_event_is_not_one_that_was_checked_months_ago(date, status, checked):
+    post = Post(1, f"{STRIKE} today", date=date)
+    assert checked.match([post])[0].status == status
+
+
+def test_match_and_triage_give_a_long_post_one_status(checked):
+    chatter = "We had a lovely walk by the river and then some tea with the neighbours. " * 6
+    rumour = "Doctors at the Velmora clinic secretly sold the organs of 300 patients last year."
+    post = f"{chatter}{TRAM}. {chatter}{rumour}"
+    (matched,), (triaged,) = checked.match([post]), checked.triage([post])
+    statuses = [[claim.status for claim in result.claims] for result in (matched, triaged)]
+    assert statuses == [["new", "checked"]] * 2
+    assert (matched.status, matched.score, matched.claims[1].score) == ("new", None, None)

@@ -33,6 +33,8 @@ On the held-out streams, about one match in seven between 0.3 and 0.5 was right.
 """
 _SURE_VARIANT = 0.6
 """A fact-check that settles nothing is shown from this probability that the post is its variant."""
+_OF_ONE_STORY = 0.9
+"""It is also shown where the judge is this sure that it settles the post or is its variant."""
 
 VERIFIED = 3
 """How many of a post's hits the verifier may read."""
@@ -109,7 +111,8 @@ def decide(chances: Floats) -> tuple[Relation, Status]:
     side: Relation = "denies" if chances[DENIES] > chances[SAME] else "same"
     if settles >= CHECKED:
         return side, "checked"
-    if settles >= POSSIBLE or chances[VARIANT] >= _SURE_VARIANT:
+    is_either = settles + chances[VARIANT] >= _OF_ONE_STORY
+    if settles >= POSSIBLE or chances[VARIANT] >= _SURE_VARIANT or is_either:
         return "variant" if chances[VARIANT] > settles else side, "possible"
     return "related", "new"
 

@@ -7,12 +7,18 @@ from claimdesk.matching.coverage import uncovered
 from claimdesk.matching.differences import contrast, displaced_number, swaps
 from claimdesk.matching.events import is_new_event
 from claimdesk.matching.evidence import gist_of, lacking, share_in
-from claimdesk.matching.insertions import inserted_words
+from claimdesk.matching.insertions import added_words, inserted_words
 from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.records import FactCheck
 from claimdesk.results.match import OF_A_PICTURE, ONLY_THE_EVENT, Match
 from claimdesk.text.cleaning import wording, words
-from claimdesk.text.framing import PICTURE, as_claim, is_about_a_picture, points_to_a_picture
+from claimdesk.text.framing import (
+    PICTURE,
+    as_claim,
+    is_about_a_picture,
+    is_dismissed,
+    points_to_a_picture,
+)
 
 _NEARLY_ALL = 0.8
 
@@ -23,10 +29,10 @@ def is_of_a_picture(check: FactCheck) -> bool:
 
 
 def _only_doubts(post: str, check: FactCheck) -> bool:
-    """Whether it asks about the claim as that is worded, and does not call it false."""
+    """Whether it asks about or doubts the claim as that is worded, and does not call it false."""
     whole, asked, claim = (gist_of(text).traits for text in (post, as_claim(post), check.claim))
     turned = as_claim(post) != post and asked["negates"] == claim["negates"]
-    return turned and whole["asks"] and not whole["debunks"]
+    return turned and not whole["debunks"]
 
 
 def _variant(match: Match, differs: str | None) -> Match:
@@ -39,9 +45,12 @@ def within_its_reach(
     """The judge's match, lowered to `possible` where the fact-check leaves something open."""
     match = _by_its_words(match, chunk, row)
     if match.relation == "same" and not match.uncovered:
+        check = match.fact_check
+        # "True" must never be said of a false addition, so there the verifier has no say.
+        added = added_words(pair.post, pair.claim) if check.rating == "true" else None
+        inserted = added or inserted_words(verifier, pair)
         # Words that the fact-check's headline has too are covered.
-        inserted, title = inserted_words(verifier, pair), match.fact_check.title or ""
-        if inserted and lacking(gist_of(inserted), gist_of(title)):
+        if inserted and lacking(gist_of(inserted), gist_of(check.title or "")):
             return replace(match, status="possible", uncovered=inserted)
     return match
 
@@ -53,6 +62,8 @@ def _by_its_words(match: Match, chunk: EncodedChunk, row: int) -> Match:
         return replace(match, relation="related", status="possible")
     if match.relation == "denies" and _only_doubts(post, check):
         match = replace(match, relation="same")
+    if match.relation == "same" and is_dismissed(post) and not is_dismissed(check.claim):
+        match = replace(match, relation="denies")
     if match.relation == "variant" or displaced_number(post, check.claim):
         match = _variant(match, contrast(post, check))
         if not match.differs and (further := _all_and_more(chunk, post, check)):
@@ -76,7 +87,9 @@ def _by_its_words(match: Match, chunk: EncodedChunk, row: int) -> Match:
 def _all_and_more(chunk: EncodedChunk, post: str, check: FactCheck) -> str | None:
     """What a post adds to nearly all of the claim's words, which can pass for a variant."""
     says_it = share_in(gist_of(check.claim), gist_of(post)) >= _NEARLY_ALL
-    return uncovered(chunk, post, check) if says_it and not is_of_a_picture(check) else None
+    if not says_it or is_of_a_picture(check):
+        return None
+    return uncovered(chunk, post, check) or added_words(post, check.claim)
 
 
 def _left_unsaid(chunk: EncodedChunk, post: str, check: FactCheck) -> str | None:

@@ -49,7 +49,18 @@ _ATTACHED_PICTURE = re.compile(r"pic\.twitter\.com/|/(?:photo|video)/\d|youtu\.?
 _ASKING = re.compile(
     r"[^?؟]{0,60}?(?:\bis (?:it|this) (?:\w+ )?(?:true|real|correct)|\b(?:can|could) (?:you|anyone|"
     r"someone) (?:please )?(?:confirm|verify|check|fact.?check)|هل (?:صحيح|صح|فعلا|حقا)|ما صحة|"
-    r"ما حقيقة)(?:\W+(?:that|if|whether|[أاإ]ن|[أاإ]نو|[أاإ]نه|خبر)\b)?\W+",
+    r"ما حقيقة|\bi (?:\w+ly )?doubt|\b[أا]شك(?: في)?(?= ))"
+    r"(?:\W+(?:that|if|whether|[أاإ]ن|[أاإ]نو|[أاإ]نه|خبر)\b)?\W+",
+    re.IGNORECASE,
+)
+_FALSE = r"false|fake(?: news)?|hoax|untrue|not true|lie|myth|debunked|nonsense"
+_FALSE_IN_ARABIC = r"[إا]شاعة|شائعة|كذب|كذبة|كاذب|زائف|مفبرك|غير صحيح|لا صحة له"
+# A label or a sentence that says nothing else: "Hoax alert:", "That is completely false."
+_DISMISSAL = re.compile(
+    r"(?:^|[.!?؟\n])\W*(?:"
+    rf"(?:(?:this|that|it)(?:['’]s| is) (?:\w+ly |all |just )?(?:a )?)?(?:{_FALSE})(?: alert)?|"
+    rf"(?:(?:هذا|هذه|الخبر|خبر|الكلام|كلام) ){{0,2}}(?:{_FALSE_IN_ARABIC})(?: تمام[اً]+)?"
+    r")\s*(?:[:.!|]|$)",
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"^(?:[^:\n]{0,90}[^\d\s:] ?:(?!//)\s*)+(?=(?:\S+\s+){3})")
@@ -62,6 +73,11 @@ def is_about_a_picture(text: str) -> bool:
 def points_to_a_picture(text: str) -> bool:
     said = " ".join(words(model_input(as_claim(text))))
     return bool(PICTURE.search(said) or POINTING.search(said) or _ATTACHED_PICTURE.search(text))
+
+
+def is_dismissed(text: str) -> bool:
+    """Whether it quotes a claim only to call it false."""
+    return bool(_DISMISSAL.search(text))
 
 
 def without_closing_tags(text: str) -> str:
@@ -78,7 +94,7 @@ def without_speaker(text: str) -> str:
 
 
 def as_claim(text: str) -> str:
-    """What a question asks about, without "Is it true that" before it and a doubt after it."""
+    """What a question or a doubt is about, without "Is it true that" or "I doubt" before it."""
     opening = _ASKING.match(text)
     asked = re.match(r"[^?؟]*", text[opening.end() :]) if opening else None
     return asked[0] if asked and len(asked[0].split()) >= 3 else text
