@@ -9,6 +9,7 @@ from support import ROOT, needs_datasets, records
 
 from claimdesk.lab import switches
 from claimdesk.lab.glossary import Glossary
+from claimdesk.lab.models import MULTILINGUAL
 from claimdesk.lab.outcomes import DESK, DESK_CHECKTHAT, table_outcomes
 from claimdesk.lab.studies.changes import Change, counted
 from claimdesk.lab.studies.charts import charts, english_change
@@ -80,13 +81,13 @@ def test_a_bar_runs_from_zero_to_its_change_on_an_axis_that_holds_its_interval()
 
 def test_a_search_run_is_named_after_the_model_that_ran_and_a_stand_in_is_marked():
     named = {(o.about.partition(",")[0], o.models[0].split()[0]) for o in table_outcomes(5)}
-    assert len(named) == len(dict(named)) == len({model for _, model in named}) == 5
+    assert len(named) == len(dict(named)) == len({model for _, model in named}) == 4
     size = charts()["Paper: size"].changes[0]
     assert size.before.models[0].split()[0] != size.after.models[0]
     rows = plots.differences(charts()["Paper: search"]).rows
     assert [row.code for row in rows if not row.stands_in] == ["Run-2", "Run-2-1"]
     tuned = charts()["Paper: more search"].changes[-1]
-    assert tuned.before.models[0].split()[0] == tuned.after.models[0].split()[0]
+    assert tuned.before.models == tuned.after.models == [MULTILINGUAL.paper]
 
 
 def test_a_tables_headline_names_the_model_of_each_figure():

@@ -59,9 +59,21 @@ def test_poolings_are_as_named_and_not_normalised(pooling, pool):
 def test_texts_that_a_batch_repeats_get_the_vectors_that_they_would_get_alone():
     batch = [Triplet("a tweet", "the dam", negative) for negative in ("a heron", "x", "b c d e")]
     model = small_model().eval()
-    for column, part in zip(triplets.embed_triplets(model, batch), vars(batch[0]), strict=True):
+    columns = triplets.embed_triplets(triplets.whole_model(model), batch)
+    for column, part in zip(columns, vars(batch[0]), strict=True):
         alone = embed(model, [getattr(triplet, part) for triplet in batch])
         assert np.allclose(column.detach(), alone, atol=1e-4)
+
+
+def test_the_top_layer_alone_gives_the_models_vectors_and_is_all_that_its_tuning_moves(tmp_path):
+    model, texts = small_model(), ["the dam", "a heron by the old mill pond", "the dams"]
+    vectors = triplets.top_layer(model, texts)(texts).detach()
+    assert np.allclose(vectors, embed(model, texts), atol=1e-4)
+    before = {name: value.clone() for name, value in model.named_parameters()}
+    triplets.fine_tune(model, [Triplet(*texts)] * 16, tmp_path / "saved", only_top_layer=True)
+    moved = [name for name, value in model.named_parameters() if not value.equal(before[name])]
+    assert moved
+    assert all(".layer.1." in name for name in moved)
 
 
 def test_the_kd_tree_and_cosine_disagree_on_vectors_of_different_lengths():

@@ -18,7 +18,7 @@ Fetch = Callable[[str], object]
 
 _LONGEST_CAUSE = 240
 MINILM_6, MINILM_12 = (f"sentence-transformers/all-MiniLM-L{layers}-v2" for layers in (6, 12))
-_MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def require_lab() -> None:
@@ -127,10 +127,8 @@ MULTILINGUAL = Choice(
     "multilingual",
     # In 2020 this model had no version in its name. That name now means a later one.
     "sentence-transformers/distiluse-base-multilingual-cased-v1",
-    _MULTILINGUAL_MINILM,
+    MULTILINGUAL_MINILM,
 )
-SMALL_MULTILINGUAL = Choice("small-multilingual", _MULTILINGUAL_MINILM)
-"""The baseline of a fine-tuning that was measured with the stand-in."""
 
 COMMITS = {
     BERT.paper: "6da4b6a26a1877e173fca3225479512db81a5e5b",

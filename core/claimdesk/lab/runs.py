@@ -17,7 +17,7 @@ _MODEL_NAMES = {
     models.MINILM_6: "6-layer model",
     models.MINILM_12: "12-layer model",
     models.MULTILINGUAL.paper: "Multilingual model",
-    models.SMALL_MULTILINGUAL.paper: "Small multilingual model",
+    models.MULTILINGUAL_MINILM: "Small multilingual model",
 }
 
 
@@ -33,7 +33,7 @@ class Retrieval:
         name = _MODEL_NAMES.get(model) or PurePath(model).name
         parts = [f"{name}, {embedder.pooling.upper()} pooling"]
         if embedder.fine_tuned:
-            parts.append("fine-tuned")
+            parts.append("top layer fine-tuned" if embedder.only_top_layer else "fine-tuned")
         parts.append("KD-tree" if self.search == "kd-tree" else "cosine")
         if self.field != "both":
             parts.append(f"{self.field} only")
@@ -72,9 +72,8 @@ def _table_3() -> list[Run]:
 
 _BASE, _LARGE = Embedder(models.NLI_BASE, "cls"), Embedder(models.NLI_LARGE, "max")
 _MULTILINGUAL = Embedder(models.MULTILINGUAL, "mean")
-_BASE_TUNED, _LARGE_TUNED, _MULTILINGUAL_TUNED = (
-    replace(e, fine_tuned=True) for e in (_BASE, _LARGE, _MULTILINGUAL)
-)
+_BASE_TUNED, _LARGE_TUNED = (replace(e, fine_tuned=True) for e in (_BASE, _LARGE))
+_MULTILINGUAL_TUNED = replace(_MULTILINGUAL, fine_tuned=True, only_top_layer=True)
 
 PAPER_RUNS = [
     *_table_3(),
@@ -109,7 +108,6 @@ FURTHER_RUNS = [
     Run(3, "Run-1-max", Features(BERT_ENSEMBLE, pos=True, dependencies="pairs", scaling="max")),
     Run(5, "Run-2-text", Retrieval(_MULTILINGUAL, "kd-tree", "text")),
     Run(5, "Run-2-title", Retrieval(_MULTILINGUAL, "kd-tree", "title")),
-    Run(5, "Run-2-small", Retrieval(Embedder(models.SMALL_MULTILINGUAL, "mean"), "kd-tree")),
     Run(5, "Run-2-tuned", Retrieval(_MULTILINGUAL_TUNED, "kd-tree")),
     Run(5, "Run-3-2-deep", Retrieval(Embedder(models.DEEPER, "max"), "cosine")),
 ]

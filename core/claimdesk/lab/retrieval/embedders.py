@@ -29,13 +29,16 @@ class Embedder:
     choice: Choice
     pooling: Pooling
     fine_tuned: bool = False
+    only_top_layer: bool = False
+    """Whether fine-tuning leaves the lower layers as they are, which is several times as quick."""
 
     @cached_property
     def name(self) -> str:
         return self.choice.resolve(fetch_transformer)
 
     def _tuned_folder(self, name: str) -> Path:
-        return lab_cache("fine-tuned", digest(name, self.pooling))
+        layers = "top-layer-tuned" if self.only_top_layer else "fine-tuned"
+        return lab_cache(layers, digest(name, self.pooling))
 
     @property
     def trained(self) -> bool:
@@ -51,7 +54,8 @@ class Embedder:
         return embed(self._model, texts)
 
     def embed_cached(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
-        key = digest(self.name, self.pooling, self.fine_tuned)
+        tuning = self.fine_tuned and ("top layer" if self.only_top_layer else True)
+        key = digest(self.name, self.pooling, tuning)
         return cached_vectors(key, texts, in_half_precision(self.embed), progress)
 
     def embed_posts(self, texts: Sequence[str]) -> Floats:
@@ -87,7 +91,7 @@ class Embedder:
         folder = self._tuned_folder(self.name)
         checkpoint, unfinished = folder.with_suffix(".checkpoint"), folder.with_suffix(".partial")
         model = load_sentence_model(fetch_transformer(self.name), self.pooling)
-        fine_tune(model, triplets, checkpoint, progress)
+        fine_tune(model, triplets, checkpoint, progress, self.only_top_layer)
         model.save(str(unfinished), create_model_card=False)
         unfinished.rename(folder)
         checkpoint.unlink(missing_ok=True)

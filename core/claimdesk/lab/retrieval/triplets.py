@@ -1,6 +1,6 @@
 """Fine-tuning a sentence-transformer with the paper's triplet loss."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from sentence_transformers.sentence_transformer.losses import TripletLoss
 from sentence_transformers.util import batch_to_device
+from torch.nn.utils.rnn import pad_sequence
 from transformers import get_linear_schedule_with_warmup
 
 from claimdesk.arrays import Floats, unit
@@ -31,6 +32,9 @@ NEGATIVES = 3
 _LEARNING_RATE = 2e-5
 _WARM_UP = 0.1
 _CHECKPOINT_STEPS = 50
+
+Forward = Callable[[Sequence[str]], torch.Tensor]
+"""Gives the vectors of texts, for training."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,37 @@ def _batches(triplets: Sequence[Triplet]) -> list[list[Triplet]]:
     return batches
 
 
-def embed_triplets(model: "SentenceTransformer", batch: Sequence[Triplet]) -> list[torch.Tensor]:
+def whole_model(model: "SentenceTransformer") -> Forward:
+    def forward(texts: Sequence[str]) -> torch.Tensor:
+        features = batch_to_device(model.preprocess(list(texts)), model.device)
+        vectors: torch.Tensor = model(features)["sentence_embedding"]
+        return vectors
+
+    return forward
+
+
+def top_layer(model: "SentenceTransformer", known: Sequence[str]) -> Forward:
+    """The same vectors for the `known` texts, which the lower layers read only once, now."""
+    layers = next(part for part in model.modules() if isinstance(part, torch.nn.ModuleList))
+    top = layers.pop(len(layers) - 1)
+    states = model.encode(list(known), output_value="token_embeddings", show_progress_bar=False)
+    layers.append(top)
+    by_text = dict(zip(known, states, strict=True))
+
+    def forward(texts: Sequence[str]) -> torch.Tensor:
+        own = [by_text[text] for text in texts]
+        mask = pad_sequence([tokens.new_ones(len(tokens)) for tokens in own], batch_first=True)
+        tokens = top(pad_sequence(own, batch_first=True), mask.log()[:, None, None])
+        features = {"token_embeddings": tokens, "attention_mask": mask}
+        for later_module in list(model)[1:]:
+            features = later_module(features)
+        vectors: torch.Tensor = features["sentence_embedding"]
+        return vectors
+
+    return forward
+
+
+def embed_triplets(forward: Forward, batch: Sequence[Triplet]) -> list[torch.Tensor]:
     """The anchors', positives' and negatives' vectors. Texts of a like length share a pass."""
     columns = list(zip(*map(astuple, batch), strict=True))
     anchors = list(dict.fromkeys(columns[0]))
@@ -90,8 +124,7 @@ def embed_triplets(model: "SentenceTransformer", batch: Sequence[Triplet]) -> li
     cut = 2 * len(claims) // 3
     vectors: dict[str, torch.Tensor] = {}
     for texts in filter(None, (anchors, claims[:cut], claims[cut:])):
-        features = batch_to_device(model.preprocess(list(texts)), model.device)
-        vectors.update(zip(texts, model(features)["sentence_embedding"], strict=True))
+        vectors.update(zip(texts, forward(texts), strict=True))
     return [torch.stack([vectors[text] for text in column]) for column in columns]
 
 
@@ -100,6 +133,7 @@ def fine_tune(
     triplets: Sequence[Triplet],
     checkpoint: Path,
     progress: Progress = silent,
+    only_top_layer: bool = False,
 ) -> None:
     """Train `model` in place, resuming from `checkpoint` if it exists."""
     # Updating a multilingual word table would take most of each step on a laptop.
@@ -119,12 +153,14 @@ def fine_tune(
         schedule.load_state_dict(saved["schedule"])
         done = saved["done"]
 
+    texts = list(dict.fromkeys(text for triplet in triplets for text in astuple(triplet)))
+    forward = top_layer(model, texts) if only_top_layer else whole_model(model)
     loss = triplet_loss(model)
     model.train()
     for step, batch in enumerate(batches[done:], start=done + 1):
         torch.manual_seed(step)
         with half_precision():
-            embeddings = embed_triplets(model, batch)
+            embeddings = embed_triplets(forward, batch)
         torch.autograd.backward(loss.compute_loss_from_embeddings(embeddings, torch.empty(0)))
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimiser.step()

@@ -128,16 +128,6 @@ def _runs(subject: str, table: int, baseline: str, *runs: str, note: str = "") -
     return _chart(subject, run_name(table, baseline), found, note)
 
 
-def _multilingual_search() -> Chart:
-    """Fine-tuning is set beside the model that was fine-tuned."""
-    is_small = measurements()["retrieval", "Run-2-tuned"].stand_ins
-    baselines = {"Run-2-text": "Run-2", "Run-2-title": "Run-2", "Run-2-small": "Run-2"}
-    baselines["Run-2-tuned"] = "Run-2-small" if is_small else "Run-2"
-    found = [Change.of(_about(5, r), "retrieval", before, r, r) for r, before in baselines.items()]
-    note = "The last bar starts from the small model, and so shows fine-tuning alone."
-    return _chart("The multilingual search", run_name(5, "Run-2"), found, note if is_small else "")
-
-
 CHART_PARTS = {"Desk": "The desk", "Stream": "On a stream", "Paper": "The paper"}
 """By the first word of a chart's name."""
 
@@ -165,5 +155,7 @@ def charts() -> dict[str, Chart]:
         "Paper: size": _runs(
             "Size and pooling", 5, "Run-3-2", "Run-3-2-deep", "Run-1-2", note=_SIZE_NOTE
         ),
-        "Paper: more search": _multilingual_search(),
+        "Paper: more search": _runs(
+            "The multilingual search", 5, "Run-2", "Run-2-text", "Run-2-title", "Run-2-tuned"
+        ),
     }

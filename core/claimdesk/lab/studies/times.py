@@ -22,7 +22,7 @@ from claimdesk.training.cards import write_json
 Work = Callable[[Sequence[str]], object]
 
 # Other runs of a table use the same models as one of these, and take the same time.
-_RUNS = {3: ("Run-1", "Run-2"), 4: ("Run-3",), 5: ("Run-1", "Run-2", "Run-2-small", "Run-3-2-deep")}
+_RUNS = {3: ("Run-1", "Run-2"), 4: ("Run-3",), 5: ("Run-1", "Run-2", "Run-3-2-deep")}
 _WARMING = 4
 
 
