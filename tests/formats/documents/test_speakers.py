@@ -221,3 +221,41 @@ def test_names_that_head_paragraphs_with_no_time():
     turns = [("Ilsa Brandt", FARE), ("The Minister", CLINIC)] * 2
     text = written("{name}\n{words}\n\n", [*turns, ("Water Supply", WELLS)])
     assert said(text) == [*turns, (None, "Water Supply"), (None, WELLS)]
+
+
+@pytest.mark.parametrize("layout", [*LAYOUTS.values(), "{name}: {words}\n"])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Sam (Labour)", "Sam (Conservative)"),
+        ("Reel, Tomas | City Hall", "Reel, Anna | Teachers Union"),
+        ("Tomas Reel, Mayor", "Tomas Reel, Editor"),
+        ("Sam", "Sam (Guest)"),
+        ("Ilsa Brandt (Orlin North) (Lab)", "Ilsa Brandt"),
+        ("سامر (المعارضة)", "سامر (الحكومة)"),
+    ],
+)
+def test_two_labels_that_differ_are_two_speakers(layout, one, other):
+    turns = [(one, FARE), (other, "Crime doubled"), (one, "that is a lie."), (other, WELLS)]
+    assert said(written(layout, turns)) == turns
+
+
+def test_members_of_one_name_differ_by_their_state():
+    turns = [("Mr. REEL of Ohio", FARE), ("Mr. REEL of New York", WELLS)] * 2
+    assert said(written("{name}. {words}\n", turns)) == turns
+
+
+def test_how_someone_is_heard_makes_no_other_speaker():
+    text = paragraphs(f"REEL (voice-over): {FARE}", "BRANDT: No.", f"REEL (on camera): {WELLS}")
+    assert [name for name, _ in said(text)] == ["REEL", "BRANDT", "REEL"]
+
+
+def test_stars_that_hide_something_stay_and_bold_goes():
+    text = cues(f"**BRANDT:** {FARE}", f"1555****123: {WELLS}", "BRANDT: What the f**k.")
+    assert said(text) == [("BRANDT", FARE), ("1555****123", WELLS), ("BRANDT", "What the f**k.")]
+
+
+def test_a_label_that_is_not_understood_does_not_finish_anothers_sentence():
+    named = [f"BRANDT: {FARE}", f"REEL: {WELLS}", f"BRANDT: {CLINIC}", "REEL: Crime doubled"]
+    found = said(cues(*named, "it is me: that is a lie."))
+    assert found[3:] == [("REEL", "Crime doubled"), (None, "it is me: that is a lie.")]

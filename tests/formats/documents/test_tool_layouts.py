@@ -130,12 +130,10 @@ def test_titles_in_arabic_and_in_hansard_are_not_part_of_the_name():
         "The Minister of State, Department for Transport (Tomas Reel)": "Tomas Reel",
         "سامي نور/ وزير الصحة الأسبق": "سامي نور",
         "ليلى حسن، خبيرة اقتصادية": "ليلى حسن",
-        "Ilsa Brandt": "Ilsa Brandt",
-        "Tomas Reel": "Tomas Reel",
         "Mr Speaker": "Mr Speaker",
     }
-    text = "\n\n".join(f"{label}: {FARE}" for label in labels)
-    assert [name for name, _ in said(text)] == list(labels.values())
+    text = "\n\n".join(f"{label}: {FARE}" for label in [*labels, *labels])
+    assert [name for name, _ in said(text)] == list(labels.values()) * 2
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])

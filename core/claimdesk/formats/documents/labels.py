@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from claimdesk.formats.documents.unspoken import is_sound
@@ -37,10 +39,18 @@ _IN_BRACKETS = re.compile(
 )
 # As parliaments and press offices write it: "Mr. REEL. I rise", "Q Is it true".
 _OFFICIAL = re.compile(
-    r"(?P<label>(?:Mrs?\.|Ms\.|Dr\.|Senator|Chairman|Chairwoman|The) (?:Mc|De)?[A-Z][A-Z' -]{2,40})"
-    r"(?: of [A-Z][a-z]+(?: [A-Z][a-z]+)?)?\. |(?P<round>Q)\.? (?=[A-Z])"
+    r"(?P<label>(?:Mrs?\.|Ms\.|Dr\.|Senator|Chairman|Chairwoman|The) (?:Mc|De)?[A-Z][A-Z' -]{2,40}"
+    r"(?: of [A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\. |(?P<round>Q)\.? (?=[A-Z])"
 )
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
+_STATE = re.compile(r"(?<=[A-Z]{2}) of [A-Z][a-z]+(?: [A-Z][a-z]+)?$")
+# An aside that tells how someone is heard, and not who they are.
+_MANNER = re.compile(
+    r" ?[\[(](?:voice[- ]?over|v\.?o\.?|o\.s\.|(?:on|off)[- ](?:camera|screen|tape|video)|"
+    r"(?:via|through|by|on) (?:an? |the )?(?:(?:tele)?phone|translator|interpreter|skype|video)|"
+    r"cont['’]d|continu(?:ed|ing)|translated|reading|singing)[\])]",
+    re.IGNORECASE,
+)
 _NAME_START = re.compile(r"[^\W\d_]|\+?\d[\d *-]{8,}$")
 """A letter, or else the number of someone who phoned in."""
 _LIST_MARK = re.compile(r"^(?:[-–—•·>]+|\d{1,4}[.)]) ?")
@@ -79,7 +89,8 @@ _CLAUSE = re.compile(
     r"[وف]?(?:قال|قالت|قلت|أقول|يقول|تقول|نقول|أضاف|أضافت)|التالي|يلي|هو|هي|أن|إن)\b|[?!؟]"
 )
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"))
-_MARKDOWN = re.compile(r"\*\*|^#{1,6} ")
+# Stars that come in no pair hide something, as in "1555****123".
+_MARKDOWN = re.compile(r"(?<![\w*])(\*{2,3})(?!\*)(.+?)(?<!\*)\1(?!\*)|^#{1,6} ")
 
 Form = Literal["colon", "heading", "brackets"]
 
@@ -92,12 +103,14 @@ class Line(NamedTuple):
     form: Form = "colon"
     said: str = ""
     """The words after the label, if it is a speaker's. Otherwise all of `words` were said."""
+    written: str = ""
+    """The label as it stands, with any title or party."""
 
 
 def tidied(line: str) -> str:
     """With plain single spaces, and without direction marks, Markdown or a terminal's colours."""
     line = unicodedata.normalize("NFC", without_colours(line))
-    return _MARKDOWN.sub("", " ".join(line.translate(_UNSEEN).split())).strip()
+    return _MARKDOWN.sub(r"\2", " ".join(line.translate(_UNSEEN).split())).strip()
 
 
 def parse_line(line: str) -> Line:
@@ -107,16 +120,17 @@ def parse_line(line: str) -> Line:
     rest = words[bare.end() :] if bare else words
     found = _HEADING.fullmatch(rest[:200])
     if found and not _TELLS_WHEN.search(found["label"]) and (name := name_in(found["label"])):
-        return Line(words, time or found[2] or found[3], name, "heading")
+        return Line(words, time or found[2] or found[3], name, "heading", written=found["label"])
     for pattern in (_OFFICIAL, _COLON, _IN_BRACKETS):
         found = pattern.match(rest)
         if pattern is _IN_BRACKETS and found and is_sound(found[0]):
             break
-        if found and (name := name_in(found["label"] or found["round"])):
+        if found and (name := name_in(written := found["label"] or found["round"])):
             within = found[2] or found[3] if pattern is _COLON else None
             after, said = _stamp(rest[found.end() :].lstrip())
             time = time or (bare[1] if bare else within or after)
-            return Line(words, time, name, "brackets" if pattern is _IN_BRACKETS else "colon", said)
+            form: Form = "brackets" if pattern is _IN_BRACKETS else "colon"
+            return Line(words, time, name, form, said, written)
     return Line(words, time)
 
 
@@ -125,13 +139,30 @@ def _stamp(words: str) -> tuple[str | None, str]:
     return (found[found.lastindex or 0], words[found.end() :]) if found else (None, words)
 
 
-def name_in(label: str) -> str | None:
-    """A label without its brackets and the speaker's title. None if it is plainly no name."""
+def _whole_name(label: str) -> str:
+    """All of a label that tells who is speaking."""
+    label = _ASIDE.sub(lambda aside: "" if is_sound(aside[0].strip()) else aside[0], label)
+    label = _MANNER.sub("", label).strip()
     label = _LIST_MARK.sub("", label).strip(" *_")
     if label[:1] + label[-1:] in ("[]", "<>", "()"):
         label = label[1:-1]
-    if chat := _ZOOM_CHAT.fullmatch(label):
-        label = chat[1]
+    chat = _ZOOM_CHAT.fullmatch(label)
+    return chat[1] if chat else label
+
+
+def speaker_names(written: Iterable[str]) -> dict[str, str]:
+    """The speaker for each of a transcript's labels. Labels that share a name are kept whole."""
+    whole = {label: _whole_name(label) for label in set(written)}
+    short = {name: name_in(label) or name for label, name in whole.items()}
+    holders = Counter(short.values())
+    return {
+        label: short[name] if holders[short[name]] == 1 else name for label, name in whole.items()
+    }
+
+
+def name_in(label: str) -> str | None:
+    """A label without its brackets and the speaker's title. None if it is plainly no name."""
+    label = _STATE.sub("", _whole_name(label))
     if (office := _OFFICE_THEN_NAME.fullmatch(label)) and ROLE.search(office[1]):
         return office[2]
     label = _ASIDE.sub("", label).strip(" ,")
@@ -150,6 +181,8 @@ def name_in(label: str) -> str | None:
         return None
     if len(name.split()) > 10 or any(sign in name for sign in "[]()"):
         return None
+    if " | " in label and " " not in name:
+        return label  # As in "Reel, Tomas | City Hall".
     if not titles or ROLE.search(" ".join(titles)):
         return name
     is_surname_first = len(titles) == 1 and len(titles[0].split()) <= 2

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from claimdesk.formats.documents.labels import ROLE, Line, in_capitals, is_name
+from claimdesk.formats.documents.labels import ROLE, Line, in_capitals, is_name, speaker_names
 
 MOSTLY = 0.8
 """Where this share of the lines has a label, a tool wrote one before each."""
@@ -33,9 +33,14 @@ class Speakers:
         self._has_headings = any(line.form == "heading" for line in named)
         self._in_brackets = all(line.form == "brackets" for line in named)
         self._has_times = bool(named) and all(line.time for line in named)
+        self._names = speaker_names(line.written for line in labelled if self.of(line))
+
+    def author(self, line: Line) -> str | None:
+        """The same as `of`, with the rest of the label where another label has that name too."""
+        return self._names[line.written] if self.of(line) else None
 
     def of(self, line: Line) -> str | None:
-        """The line's speaker, if it surely names one."""
+        """The name of the line's speaker, if it surely has one."""
         label = line.label
         if label is None or (line.form == "heading" and not self._has_headings):
             return None

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from claimdesk.formats.documents import transcripts
-from claimdesk.formats.documents.labels import Line, clock, parse_line, tidied
+from claimdesk.formats.documents.labels import Line, clock, parse_line, speaker_names, tidied
 from claimdesk.formats.documents.speakers import MOSTLY, Speakers
 from claimdesk.formats.documents.transcript_lines import are_lone_names, lone_name
 from claimdesk.formats.documents.unspoken import CHANGE_OF_SCENE, is_tool_notice, without_sounds
@@ -102,9 +102,13 @@ def _take_name_lines(cues: Sequence[_Cue], is_from_teams: bool) -> None:
     """Teams gives the speaker the cue's first line. It becomes a voice, as in WebVTT."""
     names = [lone_name(_plain(cue.lines[0])) if cue.lines[1:] else None for cue in cues]
     if is_from_teams or are_lone_names(names):
-        for cue, name in zip(cues, names, strict=True):
-            cue.lines = [f"<v {name}>{cue.lines[1]}", *cue.lines[2:]] if name else cue.lines
-            cue.lines[0] = cue.lines[0] if name else f"<v>{cue.lines[0]}"
+        written = [_plain(cue.lines[0]) for cue in cues]
+        speakers = speaker_names(compress(written, names))
+        for cue, label, name in zip(cues, written, names, strict=True):
+            if name:
+                cue.lines = [f"<v {speakers[label]}>{cue.lines[1]}", *cue.lines[2:]]
+            else:
+                cue.lines[0] = f"<v>{cue.lines[0]}"
 
 
 def _take_cue_names(cues: list[_Cue]) -> None:
@@ -165,13 +169,13 @@ def subtitle_fragments(lines: Sequence[str], report: ReadReport) -> Iterator[Pos
         has_ended = ends_sentence(last_words)
         if voice := voices[at]:
             speaker = tidied(unescape(voice[1] or "")) or None
-        elif line.form != "heading" and not line.time and (name := speakers.of(line)):
+        elif line.form != "heading" and not line.time and (name := speakers.author(line)):
             speaker, words = name, line.said
         elif (
             _ANOTHER_VOICE.match(plain[at])
             or CHANGE_OF_SCENE.search(words)
             or (has_ended and speakers.is_in_doubt(line))
-            or (has_ended and opens[at] and names_each_cue)
+            or (opens[at] and names_each_cue and (has_ended or ": " in words))
         ):
             speaker, paragraph, count = None, paragraph + 1, 0
         rests = cue.start - last_end >= _PAUSE_SECONDS or count >= most

@@ -60,8 +60,9 @@ def _take_lone_names(lines: list[Line], filled: list[int]) -> None:
         if are_lone_names(list(names.values())):
             for place, name in names.items():
                 if name:
-                    time, lines[filled[place]] = lines[filled[place]].time, Line("")
-                    lines[filled[place + step]] = Line(name, time, name, "heading")
+                    time, written = lines[filled[place]].time, lines[filled[place + step]].words
+                    lines[filled[place]] = Line("")
+                    lines[filled[place + step]] = Line(name, time, name, "heading", written=written)
             return
 
 
@@ -78,7 +79,7 @@ def _take_untimed_names(lines: list[Line], filled: list[int]) -> None:
     regulars = [count for count in Counter(names.values()).values() if count > 1]
     if len(regulars) > 1 and sum(regulars) >= max(0.7 * len(names), len(filled) / 8):
         for at, name in names.items():
-            lines[at] = lines[at]._replace(label=name, form="heading")
+            lines[at] = lines[at]._replace(label=name, form="heading", written=lines[at].words)
 
 
 def lone_name(line: str) -> str | None:

@@ -54,7 +54,7 @@ def turns_of(
     paragraph, count, last, is_stamped, is_apart = 0, 0, "", False, False
     for (part, text), line in zip(placed, lines, strict=True):
         before, words = speaker, line.words
-        if name := speakers.of(line):
+        if name := speakers.author(line):
             speaker, words, is_apart = name, line.said, True
         elif (
             CHANGE_OF_SCENE.match(text)
