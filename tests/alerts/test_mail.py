@@ -94,3 +94,16 @@ def test_greylisting_is_a_wait_and_an_unknown_recipient_a_refusal(port):
             send(port)
         with pytest.raises(RefusedError, match="takes no mail for editor"):
             send(port)
+
+
+def test_a_shared_desk_mails_through_a_private_server_only_if_its_operator_gave_it(
+    port, monkeypatch
+):
+    server, editor = f"smtp://127.0.0.1:{port}", "editor@news.example"
+    monkeypatch.setenv("CLAIMDESK_SHARED", "1")
+    monkeypatch.setenv("CLAIMDESK_SMTP_URL", server)
+    with mail_server(port) as mailbox:
+        with pytest.raises(RefusedError, match="claimdesk alerts add"):
+            deliver(new_channel(editor, smtp=server, on_the_page=True), Message("Alert", "No"))
+        deliver(new_channel(editor, on_the_page=True), Message("Alert", "Yes"))
+    assert len(mailbox.encrypted) == 1

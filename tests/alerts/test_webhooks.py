@@ -5,6 +5,7 @@ from support import claimdesk, records, refusal, serving
 from claimdesk.alerts.channels import new_channel
 from claimdesk.alerts.delivery import deliver
 from claimdesk.alerts.webhook_kinds import JOINER, KINDS, kind_of
+from claimdesk.errors import RefusedError
 from claimdesk.store.alerts import Message
 
 POST = (
@@ -72,3 +73,15 @@ def test_a_deleted_webhook_says_so_without_its_address(desk):
         True,
         False,
     )
+
+
+def test_a_private_webhook_from_the_page_stops_once_the_desk_is_shared(monkeypatch):
+    with a_chat("slack") as chat:
+        address = chat.url + PATHS["slack"]
+        from_the_page = new_channel(address, on_the_page=True)
+        deliver(from_the_page, Message("Alert", "Local"))
+        monkeypatch.setenv("CLAIMDESK_SHARED", "1")
+        with pytest.raises(RefusedError, match="claimdesk alerts add"):
+            deliver(from_the_page, Message("Alert", "Shared"))
+        deliver(new_channel(address), Message("Alert", "The operator's"))
+    assert chat.shown == ["Alert\nLocal", "Alert\nThe operator's"]

@@ -54,6 +54,7 @@ def new_channel(
     smtp: str | None = None,
     sender: str | None = None,
     kind: str | None = None,
+    on_the_page: bool = False,
 ) -> Channel:
     """`address` is a webhook's or an email address. It refuses whatever could not be used."""
     address = address.strip().strip("<>\"'").removeprefix("mailto:")
@@ -63,6 +64,7 @@ def new_channel(
         raise InputError(f"“{brief_at}” is no time of day. Give one like 07:30.")
     if kind is not None and (kind not in KINDS or not web_address(address)):
         raise InputError(f"Only a webhook has a kind, which is one of: {', '.join(KINDS)}.")
+    is_operators_server = not smtp and not web_address(address)
     if web_address(address) and _names_a_server(address):
         smtp = sender = None
     elif _EMAIL.fullmatch(address):
@@ -74,4 +76,6 @@ def new_channel(
         )
     wanted = [occasion for occasion in OCCASIONS if occasion in occasions]
     hour = f"{int(time[1]):02}:{time[2] or '00'}"
-    return Channel(uuid.uuid4().hex[:6], address, wanted, hour, now(), smtp, sender, kind)
+    # A visitor behind a proxy can pass for a local one, so the page vouches for no server.
+    trusted = not on_the_page or is_operators_server
+    return Channel(uuid.uuid4().hex[:6], address, wanted, hour, now(), smtp, sender, kind, trusted)

@@ -16,6 +16,7 @@ from claimdesk.errors import DownloadError, RefusedError, UnavailableError
 from claimdesk.store.alerts import Message
 from claimdesk.store.channels import Channel
 from claimdesk.web.client import TIMEOUT_SECONDS
+from claimdesk.web.private import PrivateAddressError, is_public, public_addresses
 
 _SUBJECT_CHARACTERS = 140
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -33,11 +34,16 @@ _SIGN_IN_REFUSALS = {
 }
 
 
-def send_mail(channel: Channel, message: Message) -> None:
+def send_mail(channel: Channel, message: Message, only_public: bool) -> None:
     """It raises `RefusedError` for what the server calls permanent, or else `DownloadError`."""
     server = urlsplit(channel.smtp or "")
     try:
+        if only_public:
+            public_addresses(server.hostname or "")
         with closing(_connect(server)) as smtp:
+            # The name was looked up again, and may have come to mean another address.
+            if only_public and smtp.sock and not is_public(smtp.sock.getpeername()[0]):
+                raise PrivateAddressError(f"{server.hostname} is a private address.")
             _secure(smtp, server)
             if server.username:
                 _sign_in(smtp, server)

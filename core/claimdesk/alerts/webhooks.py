@@ -10,16 +10,17 @@ from claimdesk.errors import RefusedError
 from claimdesk.store.alerts import Message
 from claimdesk.store.channels import Channel
 from claimdesk.web.client import StatusError, Web
+from claimdesk.web.private import Guard
 
 _SLACK_ERROR = re.compile(rb"[a-z]+(?:_[a-z]+){1,5}")
 _GONE = (401, 403, 404, 410)
 
 
-def call_webhook(channel: Channel, message: Message) -> None:
+def call_webhook(channel: Channel, message: Message, only_public: bool) -> None:
     """What is too long for one message goes in several."""
     kind = kind_of(channel)
     lines = f"{message.title}\n{message.text}".splitlines()
-    with closing(Web()) as web:
+    with closing(Web(Guard() if only_public else None)) as web:
         address = web.signed_in(channel.address)
         if kind == "discord":
             address = _discord_address(address)

@@ -24,6 +24,8 @@ class Channel:
     sender: str | None = None
     kind: str | None = None
     """The webhook's service, if it was given and not left to be told from the address."""
+    trusted: bool = True
+    """Whether the desk's operator gave its server, which may then be private on a shared desk."""
 
     @property
     def name(self) -> str:

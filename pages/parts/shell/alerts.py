@@ -58,7 +58,7 @@ def _add() -> None:
             hour = st.time_input("The brief at", time(7), width=130)
             asked = st.form_submit_button("Send alerts there", type="primary")
     if asked:
-        given = new_channel(address, wanted, f"{hour:%H:%M}", smtp, kind=kind)
+        given = new_channel(address, wanted, f"{hour:%H:%M}", smtp, kind=kind, on_the_page=True)
         channel = shared_alerts().add(given)
         current.news, current.round = f"Alerts will go to: {channel.name}.", current.round + 1
         st.rerun()
