@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from claimdesk.evaluation.picture_edits import DRESSINGS, EDITS, captioned, in_a_screenshot, stamped
 from claimdesk.evaluation.pictures import edited, index_of
 from claimdesk.media.fingerprints import fingerprint, fingerprints_of
+from claimdesk.media.frame_file import FrameFile
 from claimdesk.media.index import PictureIndex
 
 ORIGINALS = {"photo": photo(1), "other photo": photo(2), "cartoon": cartoon(1), "other": cartoon(2)}
@@ -105,3 +106,16 @@ def test_a_clip_or_a_still_finds_its_video_and_a_shared_title_card_does_not(tmp_
     assert index.search([fingerprint(photo(12))])[0].frames == (0, 2)
     assert index.search(frames(12, 13))
     assert not index.search(frames(10, 20))
+
+
+def test_a_copy_is_found_among_fingerprints_that_wait_on_disk():
+    on_disk = FrameFile()
+    index = PictureIndex(on_disk.load)
+    for seed in (1, 2):
+        frame = fingerprint(photo(seed))
+        on_disk.add(str(seed), [frame])
+        index.add(str(seed), [frame.vectors])
+        found = index.search([fingerprint(ImageOps.scale(photo(seed), 0.8))])
+        assert [(each.digest, each.is_copy) for each in found] == [(str(seed), True)]
+    assert [each.copy for each in on_disk.frames("2")] == [frame.copy]
+    assert on_disk.frames("3") == []

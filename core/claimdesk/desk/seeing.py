@@ -9,6 +9,7 @@ from claimdesk.errors import InputError
 from claimdesk.formats.documents.pictures import with_its_text, with_their_text
 from claimdesk.formats.tables.table import ReadReport
 from claimdesk.library.pictures import LibraryPictures, fingerprints
+from claimdesk.media.frame_file import FrameFile
 from claimdesk.media.frames import Fingerprint
 from claimdesk.media.transcripts import SharedRecordings, transcript
 from claimdesk.progress import Progress
@@ -19,9 +20,6 @@ from claimdesk.results.pictures import CheckedPicture, with_pictures, wordless_k
 if TYPE_CHECKING:
     from claimdesk.media.index import PictureIndex
     from claimdesk.web.media import Fetcher
-
-_GROUPED_PICTURES = 2000
-"""They are held in memory. A later one is grouped with these, or with its exact copies."""
 
 
 def is_to_be_fetched(post: Post) -> bool:
@@ -102,7 +100,7 @@ class Seeing:
         self._library, self._progress = library, progress
         self._checked: dict[str, list[CheckedPicture]] = {}
         self._originals: dict[str, str] = {}
-        self._frames: dict[str, list[Fingerprint]] = {}
+        self._frames: FrameFile | None = None
         self._index: PictureIndex | None = None
 
     def results(self, results: Iterable[Result], top: int | None) -> Iterator[Result]:
@@ -123,7 +121,7 @@ class Seeing:
         return with_its_pictures(result, [] if top is None else self.checked(post.media), top)
 
     def _fingerprints(self, media: Media) -> list[Fingerprint]:
-        known = self._frames.get(media.digest)
+        known = self._frames.frames(media.digest) if self._frames else []
         return known or fingerprints(self._library.database, media, self._progress)
 
     def _matches(self, media: Media) -> list[CheckedPicture]:
@@ -139,12 +137,12 @@ class Seeing:
         if media.digest not in self._originals:
             from claimdesk.media.index import PictureIndex
 
-            self._index = self._index or PictureIndex(lambda at: self._frames[at[0]][at[1]])
+            self._frames = self._frames or FrameFile()
+            self._index = self._index or PictureIndex(self._frames.load)
             frames = self._fingerprints(media)
             found = self._index.search(frames, until_a_copy=True)
             like = (self._originals[each.digest] for each in found if each.is_copy)
             self._originals[media.digest] = next(like, media.digest)
-            if len(self._frames) < _GROUPED_PICTURES:
-                self._frames[media.digest] = frames
-                self._index.add(media.digest, [each.vectors for each in frames])
+            self._frames.add(media.digest, frames)
+            self._index.add(media.digest, [each.vectors for each in frames])
         return self._originals[media.digest]
