@@ -210,3 +210,19 @@ def test_a_link_is_not_completed_from_a_reporters_account():
     read = read_fact_checks(json.dumps(review).encode())
     assert (read.checks[0].link, read.checks[0].publisher) == (None, None)
     assert "name no site" in read.report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["What was said", "What they claimed", "The allegation", "نص الشائعة", "الادعاء المتداول"],
+)
+def test_the_usual_headings_of_a_claim(name):
+    read = read_fact_checks(sheet(f"{name},Headline,verdict", [FARE, CLINIC, "False"]))
+    assert [(check.claim, check.title) for check in read.checks] == [(FARE, CLINIC)]
+
+
+def test_with_no_claim_column_the_unused_ones_are_named():
+    read = read_fact_checks(sheet("Desk,What we said,Headline", ["North", FARE, CLINIC]))
+    assert read.checks[0].claim == ""
+    assert "“What we said”, “Desk”. If one is the claim" in read.report.warnings[-1]
+    assert "--claim-column" in read.report.warnings[-1]

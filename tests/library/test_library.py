@@ -5,7 +5,7 @@ import pytest
 from desks import DAM, FOG, ONION, entry, saved
 from support import claimdesk, records
 
-from claimdesk import ClaimdeskError, FactCheck
+from claimdesk import ClaimdeskError, FactCheck, ReadOptions, read_fact_checks
 
 
 @pytest.fixture
@@ -193,3 +193,16 @@ def test_a_row_that_is_missing_from_its_sheet_is_told_and_kept(desk, add):
         said = add(name, dam="True", fog="True")
         assert f"until you remove it: “{ONION}” (key {desk.library.fact_checks()[1].key})" in said
     assert len(desk.library) == 3
+
+
+@pytest.mark.parametrize("first", [{}, {"claim": "Remark"}])
+def test_a_sheet_added_again_with_its_claim_column_is_held_once(desk, first):
+    sheet = (
+        "Heard,Remark,Headline,url\n"
+        f'"{DAM}",Ask the engineers again,The dam is sound,https://checks.example/1\n'
+        f'"{ONION}",Seen in many groups,Onions cure nothing,https://checks.example/2\n'
+    ).encode()
+    for columns in (first, {"claim": "Heard"}, {}):
+        desk.add_file(read_fact_checks(sheet, ReadOptions(columns=columns), "odd.csv"))
+    assert desk.library.sources() == {"odd.csv": 2}
+    assert [check.claim for check in desk.library.fact_checks()] == [DAM, ONION]

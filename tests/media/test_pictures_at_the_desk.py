@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from services import a_site, bluesky_feed, poll, rss, skeet, status, timeline
 from support import SAMPLE, claimdesk, records, serving
 
-from claimdesk import FactCheck, Post, Workspace, read_fact_checks, read_posts
+from claimdesk import FactCheck, Post, ReadOptions, Workspace, read_fact_checks, read_posts
 from claimdesk.api.asked import GivenPost, as_posts
 from claimdesk.desk.sample import sample_desk
 from claimdesk.errors import InputError
@@ -262,3 +262,17 @@ def test_a_link_is_triaged_by_its_page_on_request_but_not_a_private_one_when_sha
     workspace.work(batch)
     (result,) = workspace.queue(batch).batch
     assert (result.text, result.status, result.post.media[0].kind) == (DAM, "checked", "picture")
+
+
+def test_a_feeds_item_with_too_many_pictures_is_cut_with_a_warning(workspace):
+    with a_site() as site:
+        links = (f'<enclosure url="{site.url}/{n}.jpg" type="image/jpeg"/>' for n in range(21))
+        feed = rss(f"<guid>1</guid><title>{DAM}</title>{''.join(links)}")
+        site.pages["/feed"] = (200, feed)
+        Sources(workspace).add(f"{site.url}/feed")
+        (polled,) = poll(workspace)
+        saved_feed = read_posts(feed, ReadOptions(defers_media=True))
+    assert "over 20 pictures" in polled.note
+    assert "over 20 pictures" in saved_feed.report.warnings[0]
+    (arrived,) = workspace.queue(workspace.arrivals()[0].id).batch
+    assert len(arrived.post.media) == len(saved_feed[0].media) == 20

@@ -1,6 +1,7 @@
 """Reading fact-checks: ClaimReview, Google's replies, Meedan, CheckThat! and spreadsheets."""
 
 import re
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,8 +9,7 @@ from typing import Any
 from claimdesk.errors import InputError
 from claimdesk.files import limits
 from claimdesk.files.containers import FileInput, input_name, open_input
-from claimdesk.files.limits import MEDIA_OF_A_POST
-from claimdesk.formats.documents.attachments import Attacher, addresses_in, folder_of
+from claimdesk.formats.documents.attachments import Attacher, addresses_in, folder_of, within_limit
 from claimdesk.formats.exports.records import unguard
 from claimdesk.formats.reviews import joined, review_records
 from claimdesk.formats.tables import values
@@ -20,7 +20,7 @@ from claimdesk.formats.tables.escapes import Repairs
 from claimdesk.formats.tables.json_values import Numbered, records_table
 from claimdesk.formats.tables.recognition import naming, recognise
 from claimdesk.formats.tables.roles import choose_columns
-from claimdesk.formats.tables.sample import sampled
+from claimdesk.formats.tables.sample import Column, sampled
 from claimdesk.formats.tables.table import ReadOptions, ReadReport, Table
 from claimdesk.formats.tables.totals import LONGEST_TOTAL, is_total_row
 from claimdesk.formats.tweets import notice_posts
@@ -60,7 +60,7 @@ def fact_checks_in(replies: Numbered, report: ReadReport) -> FactChecks:
     """The same, for JSON that is already parsed."""
     with naming(report):
         read = _fact_checks(replies, ReadOptions(), report)
-    pictures = {check: named[:MEDIA_OF_A_POST] for check, named in read.pictures.items()}
+    pictures = {check: within_limit(named, report.warn) for check, named in read.pictures.items()}
     return replace(read, pictures=pictures)
 
 
@@ -154,10 +154,19 @@ def _fact_checks(content: Table | Numbered, options: ReadOptions, report: ReadRe
     if headlines := sum(not check.claim for check in first_seen):
         report.warn(
             f"The claim is missing from {plural(headlines, 'fact-check')}. Posts are matched with "
-            "the headline instead, and only as possible matches."
+            f"the headline instead, and only as possible matches.{_unused_columns(known, roles)}"
         )
     whole = {check: replace(check, claimant=joined(names)) for check, names in claimants.items()}
     return FactChecks([*whole.values()], report, {whole[c]: named for c, named in pictures.items()})
+
+
+def _unused_columns(columns: Sequence[Column], roles: dict[str, int]) -> str:
+    """Advice for a sheet in which no column was taken as the claim, the wordiest named first."""
+    unused = [each for each in columns if each.filled and each.position not in roles.values()]
+    if "claim" in roles or not unused:
+        return ""
+    names = [f"“{each.name[:38]}”" for each in sorted(unused, key=lambda each: -each.prose)]
+    return f" Unused columns: {listing(names)}. If one is the claim, choose it (--claim-column)."
 
 
 def _later_roles(

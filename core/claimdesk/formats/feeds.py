@@ -222,7 +222,7 @@ def _media(entry: Any, base: str) -> tuple[Media, ...]:
         if (each.get("type") or each.get("medium") or "image").startswith(wanted)
     )
     addresses = dict.fromkeys(filter(None, (_absolute(base, link) for link in links)))
-    return tuple(Media("address", address) for address in addresses)[: limits.MEDIA_OF_A_POST]
+    return tuple(Media("address", address) for address in addresses)
 
 
 def _entry(entry: Any, base: str, dates: Dates) -> Entry:

@@ -47,9 +47,11 @@ def recognise(
     found, fitting = Recognised(name), Counter[str]()
     for source in dict.fromkeys([*namesakes, *shared]):
         dropped = rows.last_given(source, but=known)
-        pairs = _paired(strangers, dropped)
+        reread = _read_again(strangers, dropped, shares_rows=shared[source] > 0)
+        pairs = _paired(strangers, dropped, reread)
         alike = shared[source] + sum(
-            claims[key] in map(_claim_of, dropped[old.key]) for key, old in pairs.items()
+            key in reread or claims[key] in map(_claim_of, dropped[old.key])
+            for key, old in pairs.items()
         )
         size = sizes[source]
         if source in namesakes:
@@ -99,15 +101,44 @@ def _marks(check: FactCheck) -> list[tuple[str, str]]:
     return [(name, value) for name, value in marks.items() if value]
 
 
-def _paired(offered: Collection[FactCheck], dropped: Mapping[str, Sequence[FactCheck]]) -> Pairs:
+def _read_again(
+    offered: Collection[FactCheck], dropped: Mapping[str, Sequence[FactCheck]], shares_rows: bool
+) -> Pairs:
+    """Rows that were added before with no column as their claim, or with the wrong one."""
+    if not (offered and dropped):
+        return {}
+    earlier = [versions[0] for versions in dropped.values()]
+    unchanged = set(map(_claim_of, earlier)) & set(map(_claim_of, offered))
+    by_article = defaultdict(list)
+    for old in reversed(earlier):
+        if (old.url or old.title) and _claim_of(old) not in unchanged:
+            by_article[old.id, old.url or old.title].append(old)
+    found = [
+        (new, same.pop())
+        for new in offered
+        if _claim_of(new) not in unchanged and (same := by_article[new.id, new.url or new.title])
+    ]
+    # One article may check several claims, so two claims are paired only if most of a sheet's are.
+    articles = len({new.url or new.title for new, _ in found})
+    is_whole = not shares_rows and articles > max(1, len(offered) / 2, len(earlier) / 2)
+    return {
+        new.key: old
+        for new, old in found
+        if is_whole or (old.title == new.title and not (old.claim and new.claim))
+    }
+
+
+def _paired(
+    offered: Collection[FactCheck], dropped: Mapping[str, Sequence[FactCheck]], settled: Pairs
+) -> Pairs:
     """Offered rows that the library lacks, with the versions of rows that the import lacks."""
     by_mark = defaultdict(list)
     for versions in dropped.values() if offered else ():
         for old in versions:
             for mark in _marks(old):
                 by_mark[mark].append(old)
-    pairs: Pairs = {}
-    used = set()
+    pairs = dict(settled)
+    used = {old.key for old in settled.values()}
     # Rows with the same claim find each other before any is paired by its id or link alone.
     for kinds in (("claim",), ("id", "url")) if by_mark else ():
         for new in (check for check in offered if check.key not in pairs):

@@ -13,6 +13,7 @@ from claimdesk import access
 from claimdesk.claims.retention import delete_old_posts
 from claimdesk.errors import ClaimdeskError, ConflictError, UnavailableError
 from claimdesk.files.limits import POST_CHARACTERS
+from claimdesk.formats.documents.attachments import within_limit
 from claimdesk.jobs.runner import BackgroundTask, Jobs
 from claimdesk.library.collections import LIVE_FEED
 from claimdesk.plurals import span
@@ -176,9 +177,11 @@ class Poller:
 
 
 def _to_store(poll: Poll, page: FetchedPage, mask: SecretMask) -> FetchedPage:
-    """With no secret, and no post over the limit of length."""
-    masked = (each._replace(post=mask.over_post(each.post)) for each in page.posts)
-    posts = [part for arrival in masked for part in in_parts(arrival)]
+    """With no secret, and no post over the limits of length and of media."""
+    posts = []
+    for arrival in page.posts:
+        post = replace(arrival.post, media=within_limit(arrival.post.media, poll.notes.append))
+        posts += in_parts(arrival._replace(post=mask.over_post(post)))
     if len(posts) > len(page.posts):
         poll.notes.append(f"A post of over {POST_CHARACTERS:,} characters is stored in parts.")
     checks = [mask.over_check(check) for check in page.checks] if mask.secrets else page.checks

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -18,6 +18,17 @@ from claimdesk.records import Media, Post, web_address
 
 _NAMED_FAULTS = 20
 _CHECKED_AT_ONCE = 64
+TOO_MANY_MEDIA = (
+    f"A post or a fact-check has over {limits.MEDIA_OF_A_POST} pictures or videos. "
+    "The rest were left out."
+)
+
+
+def within_limit(media: Sequence[Media], warn: Callable[[str], None]) -> tuple[Media, ...]:
+    """As many as one post may have. `warn` is told if there are more."""
+    if len(media) > limits.MEDIA_OF_A_POST:
+        warn(TOO_MANY_MEDIA)
+    return tuple(media[: limits.MEDIA_OF_A_POST])
 
 
 def addresses_in(cell: str) -> tuple[Media, ...]:
@@ -177,10 +188,8 @@ class Attacher:
 
     def opened(self, named: Sequence[Media]) -> tuple[Media, ...]:
         """Less those that cannot be read or are past the limit, of which the report warns."""
-        found, most = [], limits.MEDIA_OF_A_POST
-        if len(named) > most:
-            self.report.warn(f"A row names over {most} pictures or videos. The rest were left out.")
-        for each in named[:most]:
+        found = []
+        for each in within_limit(named, self.report.warn):
             if isinstance(media := self._open(each), Media):
                 found.append(replace(media, is_unread=each.is_unread))
                 continue

@@ -170,6 +170,7 @@ FACT_CHECKS = Schema(
     "fact-checks",
     {
         "claim": "claim vclaim claim_reviewed claim_text verified_claim statement rumour rumor "
+        "what_was_said نص_الشائعة نص_الإشاعة الإشاعة الاشاعة "
         "text الادعاء ادعاء الإدعاء نص_الادعاء الشائعة afirmación afirmação alegação affirmation "
         "allégation behauptung affermazione iddia klaim",
         "id": "id vclaim_id claim_id fact_check_id ref reference المعرف الرقم",
@@ -178,7 +179,7 @@ FACT_CHECKS = Schema(
         "العنوان عنوان عنوان_المقال عنوان_التحقيق titre título titular titel titolo",
         "verdict": "verdict rating textual_rating reviewRating.alternateName alternateName ruling "
         "our_verdict conclusion finding result label status الحكم التقييم التصنيف النتيجة "
-        "calificación veredicto classificação veredito bewertung verdetto",
+        "نتيجة_التحقق calificación veredicto classificação veredito bewertung verdetto",
         "url": "url fact_check_url review_url item_page_url link article_url permalink الرابط "
         "رابط رابط_المقال رابط_التحقيق web_address enlace lien",
         "publisher": "publisher publisher.name workspace fact_checker organisation organization "
@@ -191,7 +192,15 @@ FACT_CHECKS = Schema(
         "صاحب_الادعاء صاحب_الإدعاء مصدر_الادعاء ناشر_الادعاء القائل المدعي المتحدث",
     },
     {
-        "claim": [r".*\b(?:claim reviewed|claim text|claim|rumou?r)"],
+        "claim": [
+            r".*\b(?:claim reviewed|claim text|claim|rumou?r)",
+            r"(?:(?:the|viral|checked|original|false) )*"
+            r"(?:claim|rumou?r|statement|allegation|assertion|hoax|myth|quote)s?"
+            r"(?: (?:checked|reviewed|made|text|wording))?",
+            r"what (?!we )(?:\w+ ){0,3}(?:said|says?|claim(?:s|ed)?|shared|circulating)",
+            r"(?:(?:نص|محتوى|مضمون|ملخص) )?(?:ال)?(?:[اإ]دعاء(?:ات)?|(?:شائع|[اإ]شاع)(?:ة|ه|ات)|"
+            r"زعم|مزاعم|تصريح)(?: المتداولة?)?|(?:الخبر|المنشور) المتداول|ما قيل",
+        ],
         "title": [r"(?:(?:fact ?check|review|article|report|story|our) )+(?:title|headline)"],
         "verdict": [
             r".*\b(?:verdicts?|ratings?|ruling|findings?|assessment|determination|decision|outcome|"

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from claimdesk.files.limits import MEDIA_OF_A_POST
 from claimdesk.records import Media, web_address
 from claimdesk.sources.kinds.fetched import Poll
 
@@ -42,4 +41,4 @@ def quotation(author: object, words: str) -> str:
 def media_at(addresses: Iterable[object]) -> tuple[Media, ...]:
     """The worker fetches them."""
     valid = (each for each in addresses if isinstance(each, str) and web_address(each))
-    return tuple(Media("address", address) for address in valid)[:MEDIA_OF_A_POST]
+    return tuple(Media("address", address) for address in valid)

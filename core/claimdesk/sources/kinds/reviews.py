@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 from claimdesk.errors import ClaimdeskError, DownloadError, InputError, UnavailableError
+from claimdesk.formats.documents.attachments import TOO_MANY_MEDIA
 from claimdesk.formats.factchecks import FactChecks, Pictures, read_fact_checks
 from claimdesk.formats.feeds import Entry
 from claimdesk.formats.tables.table import ReadOptions
@@ -83,6 +84,8 @@ def _reviews_on(poll: Poll, entry: Entry, feed: Feed) -> Pictures:
         read = read_fact_checks(page)
     except InputError:
         return {}
+    if TOO_MANY_MEDIA in read.report.warnings:
+        poll.notes.append(TOO_MANY_MEDIA)
     return {
         replace(
             check,
