@@ -77,20 +77,23 @@ def test_each_shipped_model_has_a_card_that_names_its_data():
     assert cards["ranker-english"]["terms"]["graded"].startswith("Model-labelled")
 
 
-def test_a_head_learns_a_ring_and_survives_saving(tmp_path, monkeypatch):
+def test_a_head_learns_a_ring_and_its_words_and_survives_saving(tmp_path, monkeypatch):
     random = np.random.default_rng(0)
     hidden = random.normal(size=(600, 2))
     layers = (hidden @ random.normal(size=(2, 4608)) + random.normal(size=(600, 4608)) / 10).astype(
         "f"
     )
     labels = (np.linalg.norm(hidden, axis=1) > 1.2).astype(int)
-    examples = heads.Examples(layers.reshape(600, 12, 384), labels, np.zeros(600, bool))
+    texts, topics = np.where(labels, "far out", "well within"), np.full(600, "ring")
+    examples = heads.Examples(texts, topics, layers.reshape(600, 12, 384), labels, topics == "")
     monkeypatch.setattr(locations, "artifacts", lambda: tmp_path)
     heads.fit_head(heads.Recipe(1.0), examples[np.arange(400)]).save("ring")
     assert (
         average_precision_score(labels[400:], Head.load("ring").logits(examples.layers[400:]))
         > 0.95
     )
+    outside, inside = Head.load("ring").of_words(["far out", "well within"])
+    assert outside - inside > 0.9
 
 
 def test_artifacts_are_small_and_hold_no_pickle():

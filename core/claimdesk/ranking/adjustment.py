@@ -45,6 +45,11 @@ def weighted(counts: Ints, rarity: Floats) -> Floats:
     return values / (np.linalg.norm(values) or 1)
 
 
+def by_words(texts: Sequence[str], rarity: Floats, weights: Floats) -> Floats:
+    """Each text's TF-IDF times `weights`, which has one for each bucket."""
+    return np.array([weighted(n, rarity[at]) @ weights[at] for at, n in map(pieces, texts)])
+
+
 @dataclass(frozen=True)
 class Adjustment:
     rarity: Floats
@@ -65,7 +70,7 @@ class Adjustment:
         save_arrays(f"adjustment-{name}", arrays | small)
 
     def applied(self, logits: Floats, texts: Sequence[str], layers: Floats) -> Floats:
-        own = [weighted(n, self.rarity[at]) @ self.weights[at] for at, n in map(pieces, texts)]
-        shift = np.array(own) + joined_layers(layers) @ self.layer_weights + self.bias
+        own = by_words(texts, self.rarity, self.weights)
+        shift = own + joined_layers(layers) @ self.layer_weights + self.bias
         adjusted: Floats = self.slope * logits + shift
         return adjusted

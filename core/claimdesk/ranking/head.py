@@ -1,5 +1,6 @@
-"""The `checkthat` ranker's head: a radial-basis network on an encoder's layers."""
+"""The `checkthat` ranker's head: a radial-basis network on an encoder's layers, and its words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from claimdesk.arrays import Floats, Ints, sigmoid, squared_distances
 from claimdesk.models import load_arrays, save_arrays
+from claimdesk.ranking.adjustment import by_words
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,9 @@ class Head:
     """The probability from which a post is marked check-worthy."""
     blend: Floats
     """The weights of the default head's first outputs, which add to this one's."""
+    rarity: Floats
+    word_weights: Floats
+    """These two have a number for each bucket of a post's pieces and pairs of words."""
 
     @classmethod
     def load(cls, ranker: str) -> Self:
@@ -30,7 +35,8 @@ class Head:
 
     def save(self, ranker: str) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        small = {name: arrays[name].astype(np.float16) for name in ("projection", "centres")}
+        large = ("projection", "centres", "rarity", "word_weights")
+        small = {name: arrays[name].astype(np.float16) for name in large}
         save_arrays(f"checkthat-{ranker}", arrays | small)
 
     def project(self, layers: Floats) -> Floats:
@@ -42,9 +48,13 @@ class Head:
         logits: Floats = closeness @ self.weights + self.bias
         return logits
 
-    def probabilities(self, layers: Floats, tuned: Floats) -> Floats:
+    def of_words(self, texts: Sequence[str]) -> Floats:
+        return by_words(texts, self.rarity, self.word_weights)
+
+    def probabilities(self, texts: Sequence[str], layers: Floats, tuned: Floats) -> Floats:
         """`tuned` holds the default head's logits."""
-        return sigmoid(self.logits(layers) + tuned[:, : len(self.blend)] @ self.blend)
+        own = self.logits(layers) + self.of_words(texts)
+        return sigmoid(own + tuned[:, : len(self.blend)] @ self.blend)
 
 
 def join_layers(layers: Floats, numbers: Ints) -> Floats:

@@ -139,7 +139,8 @@ class CheckThatRanker:
         scores = np.zeros(len(reading.texts))
         for name, rows, layers in _layers_by_ranker(reading, None):
             tuned = shipped_network(ENCODER_OF[name]).logits(layers)
-            scores[rows] = shipped_head(name).probabilities(layers, tuned)
+            texts = [reading.texts[row] for row in rows]
+            scores[rows] = shipped_head(name).probabilities(texts, layers, tuned)
         return scores
 
     def model(self, language: str) -> str:

@@ -18,11 +18,12 @@ from claimdesk.datasets.streams import TRAINING_STREAMS, labelled_stretches
 from claimdesk.encoders.chunks import encoder_key
 from claimdesk.evaluation import metrics
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.adjustment import ADJUSTED, BUCKETS, Adjustment, pieces, weighted
+from claimdesk.ranking.adjustment import ADJUSTED, Adjustment
 from claimdesk.ranking.network import WANTED, joined_layers
 from claimdesk.ranking.ranker import shipped_network
 from claimdesk.training import ranker_data
 from claimdesk.training.cards import terms_of, write_card
+from claimdesk.training.tf_idf import tf_idf
 from claimdesk.training.vectors import layer_vectors, saving_encoders
 
 # Chosen with each stream held out in turn. More of either helps on the streams, but lowers the
@@ -84,12 +85,7 @@ def training_posts(language: str) -> ReadPosts:
 def _lessons(language: str) -> tuple[ReadPosts, Floats, Floats, sparse.csr_matrix]:
     """The posts, each one's weight, each bucket's rarity, and each post's TF-IDF."""
     new, posts = new_posts(language), training_posts(language).posts
-    found = [pieces(post.text) for post in posts]
-    buckets = np.concatenate([at for at, _ in found])
-    rarity = 1 + np.log((1 + len(found)) / (1 + np.bincount(buckets, minlength=BUCKETS)))
-    values = np.concatenate([weighted(counts, rarity[at]) for at, counts in found])
-    starts = np.cumsum([0, *(len(at) for at, _ in found)])
-    matrix = sparse.csr_matrix((values, buckets, starts), (len(found), BUCKETS))
+    rarity, matrix = tf_idf(post.text for post in posts)
     weights = np.where(np.arange(len(posts)) < len(new), 1, _EARLIER_WEIGHT)
     return training_posts(language), weights, rarity, matrix
 

@@ -56,17 +56,19 @@ def _folds(tweets: Sequence[Tweet]) -> Ints:
 class _Trial:
     recipe: Recipe
     blend: Floats
-    """The weights of the head and of the tuned outputs, and a bias."""
+    """The weights of the head, of its words and of the tuned outputs, and a bias."""
     scores: Floats
     """Probabilities for the later tweets, each from a head that did not see it."""
 
 
 def _trial(recipe: Recipe, examples: Examples, later: Sequence[Tweet], tuned: Floats) -> _Trial:
     folds = np.r_[np.full(len(examples.labels) - len(later), -1), _folds(later)]
-    held_out = np.zeros(len(folds))
+    held_out = np.zeros((len(folds), 2))
     for fold in range(_FOLDS):
         head = fit_head(recipe, examples[np.flatnonzero(folds != fold)])
-        held_out[folds == fold] = head.logits(examples.layers[folds == fold])
+        unseen = examples[np.flatnonzero(folds == fold)]
+        held_out[folds == fold, 0] = head.logits(unseen.layers)
+        held_out[folds == fold, 1] = head.of_words(unseen.texts.tolist())
     signals, labels = np.c_[held_out[folds >= 0], tuned], examples.labels[folds >= 0]
     # Each year counts alike. A topic's own share of labels is no evidence of a signal's worth.
     years = [tweet.topic[:4] for tweet in later]
@@ -102,14 +104,19 @@ def scores_by_held_out_topic(scored: Sequence[Tweet], progress: Progress = silen
         allowed = {tweet.id for tweet in apart_from(tweets, left_out) if tweet.topic not in topics}
         seen = examples[np.flatnonzero([tweet.id in allowed for tweet in tweets])]
         head = _blended(fit_head(Recipe(**card["chosen"]), seen), np.array(card["blend"]))
-        scores[rows] = head.probabilities(targets.layers[rows], tuned[rows])
+        texts = [tweet.text for tweet in left_out]
+        scores[rows] = head.probabilities(texts, targets.layers[rows], tuned[rows])
     return scores
 
 
 def _blended(head: Head, blend: Floats) -> Head:
-    slope, offset = blend[0], blend[-1]
+    slope, of_words, offset = blend[0], blend[1], blend[-1]
     return replace(
-        head, weights=head.weights * slope, bias=head.bias * slope + offset, blend=blend[1:-1]
+        head,
+        weights=head.weights * slope,
+        bias=head.bias * slope + offset,
+        blend=blend[2:-1],
+        word_weights=head.word_weights * of_words,
     )
 
 

@@ -1,4 +1,4 @@
-"""Fitting one radial-basis head to encoded tweets."""
+"""Fitting one `checkthat` head to encoded tweets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import eigh, solve
 from sklearn.cluster import KMeans
+from sklearn.linear_model import Ridge
 
 from claimdesk.arrays import Floats, Ints, squared_distances
 from claimdesk.datasets.examples import Tweet
@@ -15,11 +16,12 @@ from claimdesk.encoders.encoder import Encoder
 from claimdesk.progress import Progress, silent
 from claimdesk.ranking.head import Head, join_layers
 from claimdesk.ranking.network import LAYERS
+from claimdesk.training.tf_idf import tf_idf
 from claimdesk.training.vectors import layer_vectors
 
 _DIMENSIONS = 384
 _CENTRES = 1000
-_PENALTY = 0.5
+_PENALTY, _WORDS_PENALTY = 0.5, 2.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Examples:
+    texts: NDArray[np.object_]
+    topics: NDArray[np.str_]
     layers: Floats
     labels: Ints
     of_2022: NDArray[np.bool_]
@@ -38,6 +42,8 @@ class Examples:
     @classmethod
     def encode(cls, encoder: Encoder, tweets: Sequence[Tweet], progress: Progress = silent) -> Self:
         return cls(
+            np.array([tweet.text for tweet in tweets], dtype=object),
+            np.array([tweet.topic for tweet in tweets]),
             layer_vectors(encoder, [tweet.text for tweet in tweets], progress),
             np.array([tweet.label for tweet in tweets]),
             np.array([tweet.topic.startswith("2022") for tweet in tweets]),
@@ -47,8 +53,17 @@ class Examples:
         return type(self)(*(array[rows] for array in vars(self).values()))
 
 
+def _word_weights(examples: Examples, shares: Floats) -> tuple[Floats, Floats]:
+    """With the buckets' rarity. Words should not learn a topic's own share of labels."""
+    rarity, rows = tf_idf(examples.texts)
+    topics = np.unique(examples.topics, return_inverse=True)[1]
+    usual = np.bincount(topics, examples.labels) / np.bincount(topics)
+    ridge = Ridge(_WORDS_PENALTY, solver="sparse_cg", tol=1e-3)
+    return rarity, ridge.fit(rows, examples.labels - usual[topics], shares).coef_
+
+
 def fit_head(recipe: Recipe, examples: Examples) -> Head:
-    """Kernel ridge regression on cluster centres. Its outputs are not yet calibrated."""
+    """Kernel ridge regression on cluster centres, and ridge on words. Neither is calibrated yet."""
     numbers = np.array(LAYERS)
     joined = join_layers(examples.layers, numbers)
     mean, width = joined.mean(axis=0), joined.shape[1]
@@ -73,6 +88,16 @@ def fit_head(recipe: Recipe, examples: Examples) -> Head:
     weights = solve(
         weighted.T @ weighted + _PENALTY * among_centres, weighted.T @ targets, assume_a="pos"
     )
+    rarity, word_weights = _word_weights(examples, shares)
     return Head(
-        numbers, mean, projection, centres, weights, np.array(bias), np.array(0.5), np.zeros(0)
+        layers=numbers,
+        mean=mean,
+        projection=projection,
+        centres=centres,
+        weights=weights,
+        bias=np.array(bias),
+        threshold=np.array(0.5),
+        blend=np.zeros(0),
+        rarity=rarity,
+        word_weights=word_weights,
     )
