@@ -49,7 +49,7 @@ def test_a_debunked_claim_that_is_back_gives_one_alert(workspace, sources, hook,
     claimdesk("sources", "poll")
     (message,) = hook.posted
     title, claim, size, *rest = message["text"].splitlines()
-    assert (title, size.startswith("2 posts.")) == ("A debunked claim is back", True)
+    assert (title, size.startswith("2 posts, reach 0.")) == ("A debunked claim is back", True)
     assert ONION in claim
     assert "You watch “onion”." in rest
     assert "The fact-check: False 2020-01-01 https://checks.example/1" in rest
