@@ -1,9 +1,10 @@
 import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from claimdesk import access
+from claimdesk import ClaimdeskError, access
 from pages.parts.shell.request_guard import RequestGuard
 
 OWN = {"Host": "127.0.0.1:8501", "Origin": "http://127.0.0.1:8501"}
@@ -51,6 +52,20 @@ def test_an_address_must_be_verified_or_vouched_for(line, admitted, tmp_path):
     sign_in = access.SignIn.read(tmp_path / "sign-in.toml")
     said = (True, "true", None, False, "false", "")
     assert [each for each in said if not sign_in.refusal("Ivo@example.org", each)] == admitted
+
+
+def test_a_sign_in_lasts_twelve_hours_unless_the_file_says_otherwise(tmp_path):
+    def admitted(line):
+        (tmp_path / "sign-in.toml").write_text(SIGN_IN + line)
+        sign_in = access.SignIn.read(tmp_path / "sign-in.toml")
+        ages = [{"iat": time.time() - 3600 * hours} for hours in (1, 11, 13)]
+        claims = {"email": "ivo@example.org", "email_verified": True}
+        return [sign_in.admits(claims | age) for age in [*ages, {}]]
+
+    assert admitted("") == [True, True, False, False]
+    assert admitted("sign_in_hours = 2") == [True, False, False, False]
+    with pytest.raises(ClaimdeskError, match="must be a number above 0, not '2'"):
+        admitted('sign_in_hours = "2"')
 
 
 @pytest.mark.parametrize(

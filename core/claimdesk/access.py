@@ -1,6 +1,7 @@
 """Who may use a desk that listens beyond this machine, and what it may reach for them."""
 
 import os
+import time
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connectin
 _VOUCHING = "trust_provider_emails"
 _NEEDED = ("redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url")
 _SHORTEST_SECRET = 32
+_HOURS, _USUAL_HOURS = "sign_in_hours", 12
 
 
 def _is_on(setting: str) -> bool:
@@ -99,6 +101,8 @@ class SignIn:
     trusts_provider: bool = False
     """Whether an address counts that the provider says nothing of having verified."""
     editors: tuple[str, ...] = ()
+    hours: float = _USUAL_HOURS
+    """How long a sign-in lasts. Only at the next is the provider asked about the account."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -123,6 +127,9 @@ class SignIn:
             raise InputError(
                 f'In {path}, write the editors as a list: editors = ["a@example.org"].'
             )
+        hours = settings.get(_HOURS, auth.get(_HOURS, _USUAL_HOURS))
+        if type(hours) not in (int, float) or not hours > 0:
+            raise InputError(f"In {path}, {_HOURS} must be a number above 0, not {hours!r}.")
         back = auth["redirect_uri"]
         return cls(
             path=path.resolve(),
@@ -131,12 +138,22 @@ class SignIn:
             site=back.rpartition("/")[0],
             trusts_provider=settings.get(_VOUCHING) is True,
             editors=tuple(str(editor).strip() for editor in editors),
+            hours=hours,
         )
 
     @classmethod
     def in_force(cls) -> Self | None:
         """Read each time, so that taking someone off the list needs no restart."""
         return cls.read(Path(os.environ[SETTING])) if os.environ.get(SETTING) else None
+
+    def has_ended(self, issued_at: object) -> bool:
+        """Whether the sign-in whose ID token has this `iat` is too old, or of no known age."""
+        return not isinstance(issued_at, int | float) or time.time() > issued_at + 3600 * self.hours
+
+    def admits(self, claims: Mapping[str, object]) -> bool:
+        """Whether the holder of an ID token with these claims may use the desk now."""
+        refusal = self.refusal(claims.get("email"), claims.get("email_verified"))
+        return refusal is None and not self.has_ended(claims.get("iat"))
 
     def refusal(self, email: object, verified: object) -> str | None:
         """Why the holder of an ID token with these claims may not use the desk, or None."""

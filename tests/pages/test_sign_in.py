@@ -100,7 +100,29 @@ def test_sign_in_covers_every_page_and_admits_only_the_listed(page, new_page, wo
             assert b"Claim B" in page.request.get(link).body()
             stranger = new_page().request
             assert [stranger.get(each).status for each in (link, f"{url}/media/a.png")] == [403] * 2
-            settings.write_text(settings.read_text().replace("Listed@", "nobody@"))
+
+            # The sign-in grows too old.
+            usual = settings.read_text()
+            settings.write_text(f"sign_in_hours = 0.0001{usual}")
+            assert page.request.get(link).status == 403
+            listed.press("y")
+            expect(page.get_by_text("Your sign-in has ended")).to_be_visible()
+            settings.write_text(usual)
+            provider.claims["iat"] = int(time.time()) - 13 * 3600
+            page.context.clear_cookies()
+            page.goto(url)
+            page.get_by_role("button", name="Sign in").click()
+            expect(page.get_by_text("Your sign-in has ended")).to_be_visible()
+            del provider.claims["iat"]
+            page.get_by_role("button", name="Sign in").click()
+            expect(page.get_by_text("Signed in as")).to_be_attached()
+            listed.open(f"{url}/?batch={number}&view=Claims")
+            listed.button("Download").click()
+            link = page.get_by_role("button", name="CSV").evaluate("link => link.href")
+            listed.press("Escape")
+            assert page.request.get(link).status == 200
+
+            settings.write_text(usual.replace("Listed@", "nobody@"))
             assert page.request.get(link).status == 403
             listed.press("y")
             expect(page.get_by_text("may not use this desk")).to_be_visible()

@@ -10,12 +10,8 @@ from pages.parts.shell.request_guard import remember_visitor
 from pages.parts.shell.visit import LONGEST_NAME, visit
 
 
-def _token_claims() -> tuple[object, object]:
-    return st.user.get("email"), st.user.get("email_verified")
-
-
 def _is_allowed(sign_in: SignIn) -> bool:
-    return bool(st.user.get("is_logged_in")) and sign_in.refusal(*_token_claims()) is None
+    return bool(st.user.get("is_logged_in")) and sign_in.admits(st.user)
 
 
 def _notice_proxy() -> None:
@@ -32,18 +28,21 @@ def admitted() -> bool:
     if sign_in is None:
         return True
     if _is_allowed(sign_in):
-        remember_visitor(st.context.cookies, *_token_claims())
+        remember_visitor(st.context.cookies, dict(st.user))
         with st.sidebar:
             st.caption(literal(f"Signed in as {analyst()}"))
             st.button("Sign out", on_click=st.logout)
         return True
     st.title("Claimdesk", anchor=False)
-    if st.user.get("is_logged_in"):
-        st.error(literal(sign_in.refusal(*_token_claims()) or ""))
-        st.button("Sign out", on_click=st.logout)
-    else:
+    if not st.user.get("is_logged_in"):
         st.write("This desk is shared. Sign in to use it.")
-        st.button("Sign in", on_click=st.login, type="primary")
+    elif refusal := sign_in.refusal(st.user.get("email"), st.user.get("email_verified")):
+        st.error(literal(refusal))
+        st.button("Sign out", on_click=st.logout)
+        return False
+    else:
+        st.write("Your sign-in has ended. Sign in again to go on.")
+    st.button("Sign in", on_click=st.login, type="primary")
     return False
 
 
@@ -51,7 +50,7 @@ def analyst() -> str:
     """The name that goes into the history."""
     if sign_in := SignIn.in_force():
         if not _is_allowed(sign_in):
-            raise ClaimdeskError("You may not use this desk.")
+            raise ClaimdeskError("You are no longer signed in. Reload the page.")
         return str(st.user["email"])
     return visit().name or shared_workspace().decisions().who
 

@@ -19,14 +19,14 @@ _FILE = re.compile(f"^{DOWNLOADS}|(?<!^/static)/media/")
 _IDENTITY_COOKIE = "_streamlit_user"
 _POLICY_VIOLATION = 1008
 
-_visitors: dict[str, tuple[object, object]] = {}
-"""For each identity cookie that Streamlit has checked: its address, and `email_verified`."""
+_visitors: dict[str, Mapping[str, object]] = {}
+"""For each identity cookie that Streamlit has checked, the claims of its ID token."""
 
 
-def remember_visitor(cookies: Mapping[str, str], email: object, verified: object) -> None:
-    """Let this browser fetch files, for as long as its address may use the desk."""
+def remember_visitor(cookies: Mapping[str, str], claims: Mapping[str, object]) -> None:
+    """Let this browser fetch files, for as long as its analyst may use the desk."""
     if identity := _identity(cookies):
-        _visitors[identity] = email, verified
+        _visitors[identity] = claims
 
 
 def _identity(cookies: Mapping[str, str]) -> str:
@@ -41,7 +41,7 @@ def _may_fetch_files(cookies: Mapping[str, str]) -> bool:
     except ClaimdeskError:
         return False
     visitor = _visitors.get(_identity(cookies))
-    return sign_in is None or (visitor is not None and sign_in.refusal(*visitor) is None)
+    return sign_in is None or (visitor is not None and sign_in.admits(visitor))
 
 
 def _is_own_origin(headers: Mapping[str, str]) -> bool:
