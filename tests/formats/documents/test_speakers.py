@@ -231,13 +231,38 @@ def test_names_that_head_paragraphs_with_no_time():
         ("Reel, Tomas | City Hall", "Reel, Anna | Teachers Union"),
         ("Tomas Reel, Mayor", "Tomas Reel, Editor"),
         ("Sam", "Sam (Guest)"),
-        ("Ilsa Brandt (Orlin North) (Lab)", "Ilsa Brandt"),
+        ("Ilsa Brandt (Orlin North) (Lab)", "Ilsa Brandt (Quillby) (Con)"),
         ("سامر (المعارضة)", "سامر (الحكومة)"),
     ],
 )
 def test_two_labels_that_differ_are_two_speakers(layout, one, other):
     turns = [(one, FARE), (other, "Crime doubled"), (one, "that is a lie."), (other, WELLS)]
     assert said(written(layout, turns)) == turns
+
+
+@pytest.mark.parametrize("layout", ["{name}: {words}\n\n", "{name}\n{words}\n\n"])
+@pytest.mark.parametrize(
+    ("first", "later", "name"),
+    [
+        ("Ilsa Brandt (Orlin North) (Lab)", "Ilsa Brandt", "Ilsa Brandt"),
+        ("Ilsa Brandt (Orlin, East) (Lab/Co-op)", "Ilsa Brandt", "Ilsa Brandt"),
+        ("Ms Ilsa Brandt (Orlin North) (Lab)", "Ms Brandt", "Ms Ilsa Brandt"),
+        ("Ms. Ilsa Brandt (Orlin, NDP)", "Ms. Ilsa Brandt", "Ms. Ilsa Brandt"),
+        ("Baroness Brandt of Orlin (CB)", "Baroness Brandt of Orlin", "Baroness Brandt of Orlin"),
+        ("The Minister for Water (Ilsa Brandt)", "Ilsa Brandt", "Ilsa Brandt"),
+        ("The Minister for Water (Ms Ilsa Brandt)", "Ms Brandt", "Ms Ilsa Brandt"),
+    ],
+)
+def test_a_member_who_is_named_in_full_once_is_one_speaker(layout, first, later, name):
+    turns = [(first, FARE), ("Mr Speaker", CLINIC), (later, WELLS), ("Mr Speaker", FARE)]
+    turns += [(later, CLINIC), ("Mr Speaker", WELLS)]
+    assert [who for who, _ in said(written(layout, turns))] == [name, "Mr Speaker"] * 3
+
+
+def test_a_name_that_fits_two_members_goes_to_neither():
+    names = ["Sam Reel (Orlin) (Lab)", "Sam Reel (Quillby) (Con)", "Sam Reel"]
+    turns = [(name, FARE) for name in names * 2]
+    assert said(written("{name}: {words}\n", turns)) == turns
 
 
 def test_members_of_one_name_differ_by_their_state():

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -58,6 +58,10 @@ _CELLS = re.compile(r"[,;]\S")
 _NAME_THEN_TITLE = re.compile(r"(.+?)(?: (?:--?|[–—]) | ?/ ?)(.+)")
 # As in Hansard: "The Minister of State for Transport (Tomas Reel)".
 _OFFICE_THEN_NAME = re.compile(r"(The [^()]+) \(([A-Z][\w.'’-]+(?: [A-Z][a-z][\w'’-]+){1,3})\)")
+_TITLE = r"(?:Mrs?|Ms|Miss|Dr|Sir|Dame|Lord|Lady|Baroness|Earl|Viscount|Hon|Senator)\.? "
+# A member's first label: "Tomas Reel (Orlin North) (Lab)", "Lord Reel (Con)".
+_MEMBER = re.compile(rf"[^()]+(?: ?\([^()]+\)){{2,}}|{_TITLE}[^()]+\([^()]+\)")
+TITLED = re.compile(rf"({_TITLE})(?:\S+ )+(\S+)")
 _ZOOM_CHAT = re.compile(r"From (.+?)(?: [Tt]o .+)?")
 _PARTICLES = (
     "van|von|der|den|de|del|della|da|di|do|dos|du|la|le|ten|ter|bin|ibn|al|el|of|the|and|for"
@@ -153,10 +157,32 @@ def _whole_name(label: str) -> str:
 def speaker_names(written: Iterable[str]) -> dict[str, str]:
     """The speaker for each of a transcript's labels. Labels that share a name are kept whole."""
     whole = {label: _whole_name(label) for label in set(written)}
+    in_full = _members(set(whole.values()))
+    whole = {label: in_full.get(name, name) for label, name in whole.items()}
     short = {name: name_in(label) or name for label, name in whole.items()}
     holders = Counter(short.values())
     return {
         label: short[name] if holders[short[name]] == 1 else name for label, name in whole.items()
+    }
+
+
+def _members(labels: set[str]) -> dict[str, str]:
+    """Hansard names a member in full once, and then by name alone, or by title and surname.
+
+    Returns the full label for each such short form that fits only one.
+    """
+    fitting = defaultdict(list)
+    for label in labels:
+        if not (name := name_in(label)):
+            continue
+        if name != label:
+            fitting[name].append(label)
+        if titled := TITLED.fullmatch(name):
+            fitting[titled[1] + titled[2]].append(label)
+    return {
+        short: full
+        for short, (full, *others) in fitting.items()
+        if not others and (_MEMBER.fullmatch(full) or _OFFICE_THEN_NAME.fullmatch(full))
     }
 
 

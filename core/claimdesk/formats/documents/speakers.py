@@ -4,7 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from claimdesk.formats.documents.labels import ROLE, Line, in_capitals, is_name, speaker_names
+from claimdesk.formats.documents.labels import (
+    ROLE,
+    TITLED,
+    Line,
+    in_capitals,
+    is_name,
+    speaker_names,
+)
 
 MOSTLY = 0.8
 """Where this share of the lines has a label, a tool wrote one before each."""
@@ -45,7 +52,7 @@ class Speakers:
         if label is None or (line.form == "heading" and not self._has_headings):
             return None
         repeats = self._counts[label] > 1
-        has_title = label != line.words and ROLE.search(line.words)
+        has_title = label != line.words and (ROLE.search(line.words) or TITLED.match(label))
         if line.form == "heading" and not (line.time or repeats or has_title):
             return None  # It may be a section's title.
         if label == self._stray and not (in_capitals(label) or ROLE.search(label)):
