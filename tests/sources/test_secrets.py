@@ -2,6 +2,7 @@ import os
 import sqlite3
 import zipfile
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from desks import DAM, copy_released
@@ -134,3 +135,39 @@ def test_the_tokens_that_a_release_stored_are_taken_out(tmp_path, site):
     ]
     site.pages[f"/{TOKEN}/feed"] = (200, rss())
     assert Poller(workspace).poll([source])[0].problem is None
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "ivo:banana@{}/feed?tag=dam",
+        "{}/feed?tag=dam&token=banana",
+        "{}/feed?tag=dam&code=banana",
+        "{}/feed?banana&tag=dam",
+        "{}/private/banana/feed?tag=dam",
+        "{}/access/banana.xml?tag=dam",
+    ],
+)
+def test_a_plain_word_that_is_a_secret_reaches_no_backup(
+    address, workspace, sources, site, tmp_path
+):
+    address = f"http://{address.format(site.url.removeprefix('http://'))}"
+    own = address.replace("&", "&amp;")
+    items = [
+        f"<title>Your feed is {own}</title><link>{own}#1</link>",
+        f"<title>{DAM}</title><link>{site.url}/story?edition=2&amp;slug=orrin</link>",
+    ]
+    site.pages[urlsplit(address).path] = (200, rss(*items))
+    sources.add(address)
+    assert poll(workspace)[0].new == 2
+    assert f"{site.url}/story?edition=2&slug=orrin" in [post.link for post in stored(workspace)]
+    assert "tag=dam" in sources.listed()[0].address
+    assert b"banana" not in files_of(workspace, tmp_path / "desk.zip")
+
+
+def test_a_post_keeps_a_word_that_is_also_its_feeds_secret(workspace, sources, site):
+    text = f"A banana cures diabetes: {site.url}/banana?q=banana https://a.example/?code=banana"
+    site.pages["/private/banana/feed"] = (200, rss(("1", text)))
+    sources.add(f"{site.url}/private/banana/feed?code=banana")
+    poll(workspace)
+    assert texts(workspace) == [text]

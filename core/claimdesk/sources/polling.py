@@ -27,6 +27,7 @@ from claimdesk.sources.workspace import Workspace
 from claimdesk.store import arrivals
 from claimdesk.store.locks import lock_path
 from claimdesk.store.sources import Source, SourceRows, age_of, in_seconds
+from claimdesk.text.address_secrets import without_secrets
 from claimdesk.web.client import RateLimitError, Web
 from claimdesk.web.media import to_be_followed
 from claimdesk.web.private import Guard
@@ -139,10 +140,10 @@ class Poller:
             position = _position(SourceRows(db), source)
         sources, mask = Sources(self.workspace), SecretMask([])
         address = sources.whole_address(source)
-        if source.kind != "folder":
-            address = web.signed_in(address)
         if source.kind in ("feed", LIVE_FEED):
             mask = SecretMask.of(address)
+        if source.kind != "folder":
+            address = web.signed_in(address)
         library = self.workspace.desk.library
         poll = Poll(address, mask.lifted(position), web, library, source.encoding)
         try:
@@ -184,7 +185,8 @@ def _to_store(poll: Poll, page: FetchedPage, mask: SecretMask) -> FetchedPage:
         posts += in_parts(arrival._replace(post=mask.over_post(post)))
     if len(posts) > len(page.posts):
         poll.notes.append(f"A post of over {POST_CHARACTERS:,} characters is stored in parts.")
-    checks = [mask.over_check(check) for check in page.checks] if mask.secrets else page.checks
+    has_secrets = without_secrets(mask.address) != mask.address
+    checks = [mask.over_check(check) for check in page.checks] if has_secrets else page.checks
     return replace(page, position=mask.over_position(page.position), posts=posts, checks=checks)
 
 

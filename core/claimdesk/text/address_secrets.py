@@ -7,14 +7,25 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 _SECRET_NAME = re.compile(
-    r"[\w.-]*(?:token|key|secret|passw(?:or)?d|pass|auth|sig(?:nature)?)", re.IGNORECASE
+    r"[\w.-]*(?:token|key|secret|passw(?:or)?d|passphrase|pass|pwd|auth|sig(?:nature)?)|"
+    r"(?:access|auth|invite|pass)[_-]?code|access|pin|pw",
+    re.IGNORECASE,
 )
-_BEFORE_A_SECRET = ("private", "secret", "token", "key", "auth")
+_BEFORE_A_SECRET = re.compile(
+    r"private|secret|tokens?|(?:api[_-]?)?keys?|auth|access|pass(?:word|code)?", re.IGNORECASE
+)
+_PUBLIC_NAME = re.compile(
+    r"q|s|query|search\w*|keywords?|terms?|tags?|topics?|cat|categor(?:y|ies)|section|author|"
+    r"\w*(?:type|format)|feed|output|alt|view|option|action|mode|sort\w*|order\w*|limit|count|"
+    r"page|hl|gl|ceid|lang\w*|locale|country|region|edition|(?:channel|playlist)_id|utm_\w+",
+    re.IGNORECASE,
+)
+_SHORTEST_SECRET = 4
 _BEFORE_A_NAME = ("author", "category", "channel", "profile", "r", "tag", "tags", "user")
 _PUBLIC_IDS = ("channel_id", "playlist_id")
 _FILE_ENDING = re.compile(r"\.[a-z]{2,4}$")
 _PLAIN_SEGMENT = re.compile(r"(?:feeds?|rss2?|atom|index|@.*|did(?::|%3a).*|)", re.IGNORECASE)
-_STAND_IN = re.compile(r"(?<=[/=])hidden-[0-9a-f]{3}(?=[@&/?.]|$)")
+_STAND_IN = re.compile(r"(?<=[/=?&])hidden-[0-9a-f]{3}(?=[@&/?.]|$)")
 
 
 def stand_in(secret: str) -> str:
@@ -51,7 +62,7 @@ def path_secrets(path: str) -> list[str]:
         if not stand_ins(f"/{part}")
         and not _PLAIN_SEGMENT.fullmatch(part)
         and before.lower() not in _BEFORE_A_NAME
-        and (before.lower() in _BEFORE_A_SECRET or _looks_like_a_token(part))
+        and (_BEFORE_A_SECRET.fullmatch(before) or _looks_like_a_token(part))
     ]
 
 
@@ -64,6 +75,34 @@ def query_secrets(query: str) -> list[str]:
         if value and name not in _PUBLIC_IDS and not stand_ins(f"={value}")
         if _SECRET_NAME.fullmatch(name) or _looks_like_a_token(value)
     ]
+
+
+def possible_secrets(query: str) -> list[str]:
+    """`query_secrets`, and any other value whose name does not show it to be public.
+
+    A secret may be a plain word, under any name or under none.
+    """
+    values = (
+        value
+        for name, _, value in _pairs(query)
+        if len(value) >= _SHORTEST_SECRET and not stand_ins(f"={value}")
+        if not (_PUBLIC_NAME.fullmatch(name) or _PLAIN_SEGMENT.fullmatch(value))
+    )
+    return list(dict.fromkeys([*query_secrets(query), *values]))
+
+
+def _pairs(query: str) -> list[tuple[str, str, str]]:
+    """Each name, its sign and its value. A word that stands alone is a value."""
+    return [pair.partition("=") if "=" in pair else ("", "", pair) for pair in query.split("&")]
+
+
+def with_query_hidden(query: str) -> str:
+    """With a stand-in for each of its `possible_secrets`."""
+    secrets = possible_secrets(query)
+    return "&".join(
+        name + sign + (stand_in(value) if value in secrets else value)
+        for name, sign, value in _pairs(query)
+    )
 
 
 def with_path_hidden(path: str) -> str:
@@ -80,18 +119,13 @@ def without_secrets(address: str, only_sign_in: bool = False) -> str:
     if sign_in and not stand_ins(f"/{sign_in}"):
         parts = parts._replace(netloc=f"{stand_in(sign_in)}@{server}")
     if not only_sign_in:
-        secrets = query_secrets(parts.query)
-        pairs = (pair.partition("=") for pair in parts.query.split("&"))
-        query = "&".join(
-            name + sign + (stand_in(value) if value in secrets else value)
-            for name, sign, value in pairs
-        )
-        parts = parts._replace(path=with_path_hidden(parts.path), query=query)
+        path, query = with_path_hidden(parts.path), with_query_hidden(parts.query)
+        parts = parts._replace(path=path, query=query)
     return address if parts == urlsplit(address) else parts.geturl()
 
 
 def link_without(link: str, is_secret: Callable[[str], bool]) -> str | None:
-    """Without the values in its query that are secret.
+    """Without its password and the values in its query, where these are secret.
 
     None if its path has one, as it then leads nowhere without it.
     """
@@ -101,6 +135,9 @@ def link_without(link: str, is_secret: Callable[[str], bool]) -> str | None:
         return link
     if any(map(is_secret, path_secrets(parts.path))):
         return None
+    if parts.password and is_secret(parts.password):
+        parts = parts._replace(netloc=parts.netloc.rpartition("@")[2])
+        link = parts.geturl()
     secrets = list(filter(is_secret, query_secrets(parts.query)))
     kept = [pair for pair in parts.query.split("&") if pair.partition("=")[2] not in secrets]
     return parts._replace(query="&".join(kept)).geturl() if secrets else link

@@ -1,6 +1,7 @@
 """Keeping the tokens in a source's address out of all that is stored from it."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
@@ -8,20 +9,32 @@ from urllib.parse import urlsplit
 
 from claimdesk.records import FactCheck, Media, Post
 from claimdesk.store.sources import Position
-from claimdesk.text.address_secrets import link_without, path_secrets, query_secrets, stand_in
+from claimdesk.text.address_secrets import (
+    link_without,
+    path_secrets,
+    possible_secrets,
+    query_secrets,
+    stand_in,
+    with_query_hidden,
+)
 
 _SHORTEST_IN_TEXT = 8
 """A shorter value could be a word or a number of the post's own."""
+_LINK = re.compile(r"https?://\S+")
 
 
 @dataclass(frozen=True)
 class SecretMask:
     secrets: list[str]
+    address: str = ""
 
     @classmethod
     def of(cls, address: str) -> Self:
         parts = urlsplit(address)
-        return cls([*path_secrets(parts.path), *query_secrets(parts.query)])
+        secrets = [*path_secrets(parts.path), *query_secrets(parts.query)]
+        if parts.password:
+            secrets.append(parts.password)
+        return cls(secrets, address)
 
     def over_position(self, position: Position) -> Position:
         """It may hold the address of a next page. `lifted` gives it back."""
@@ -34,7 +47,19 @@ class SecretMask:
         for secret in self.secrets:
             if len(secret) >= _SHORTEST_IN_TEXT and not secret.isalpha():
                 text = text.replace(secret, stand_in(secret))
-        return text
+        return _LINK.sub(lambda found: self._over_own_link(found[0]), text)
+
+    def _over_own_link(self, link: str) -> str:
+        """A plain word is a secret only on the source's server, in the place that it has there."""
+        own = urlsplit(self.address)
+        if not own.hostname or own.hostname not in link.split("/")[2].lower():
+            return link
+        # Links may need a value that is only possibly secret, so it goes only with the whole query.
+        link = link.replace(f"?{own.query}", f"?{with_query_hidden(own.query)}")
+        for secret in map(re.escape, self.secrets):
+            for before, word in re.findall(rf"([\w.-]+[/=:])({secret})\b", self.address):
+                link = re.sub(rf"(?<={re.escape(before)}){secret}\b", stand_in(word), link)
+        return link
 
     def over_post(self, post: Post) -> Post:
         return replace(
@@ -58,10 +83,11 @@ class SecretMask:
 
     def _pairs(self) -> list[tuple[str, str]]:
         """Each secret as it is in a position's JSON, and as it is stored."""
+        possible = possible_secrets(urlsplit(self.address).query)
         return [
             (f"{sign}{json.dumps(secret)[1:-1]}", f"{sign}{stand_in(secret)}")
-            for secret in self.secrets
-            for sign in "=/"
+            for secret in dict.fromkeys([*self.secrets, *possible])
+            for sign in "=/:?&"
         ]
 
 
