@@ -57,6 +57,19 @@ def test_a_debunked_claim_that_is_back_gives_one_alert(workspace, sources, hook,
     assert [alert["state"] for alert in records("alerts", "history")] == ["sent"]
 
 
+@pytest.mark.parametrize("was_queued", [False, True])
+def test_a_restore_repeats_no_alert(was_queued, workspace, hook, tmp_path):
+    Alerts(workspace).add(new_channel(hook.url + HOOK, ["watched"]))
+    workspace.watches().add("word", "onion")
+    saved(workspace, [ONION])
+    if was_queued:
+        Alerts(workspace).gather()
+    workspace.backup(tmp_path / "desk.zip")
+    assert len(sent(workspace, hook)) == 1
+    workspace.restore(tmp_path / "desk.zip")
+    assert sent(workspace, hook) == []
+
+
 def test_growth_and_watches_count_from_when_the_channel_was_added(workspace, hook):
     saved(workspace, [Post(0, ONION, str(number)) for number in range(9)])
     Alerts(workspace).add(new_channel(hook.url + HOOK, ["watched", "growth"]))

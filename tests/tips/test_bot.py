@@ -9,7 +9,7 @@ from services import HANG_UP
 from support import claimdesk, refusal
 from telegram_server import TOKEN, a_telegram, error
 
-from claimdesk import FactCheck
+from claimdesk import FactCheck, Workspace
 from claimdesk.tips.telegram import message_parts
 
 DAM_CHECK = FactCheck(DAM, verdict="True")
@@ -101,6 +101,58 @@ def test_a_reply_in_doubt_is_sent_again_only_when_asked(workspace, telegram, lat
     workspace.bot().poll()
     assert [chat for chat, _ in telegram.sent] == [2, 1]
     assert workspace.tip_line().asked()[0].count == 2
+
+
+@pytest.mark.parametrize("was_queued", [False, True])
+def test_a_restore_repeats_no_reply_and_drops_none(
+    was_queued, workspace, telegram, later, tmp_path
+):
+    key, bot = asked_about_the_dam(workspace, telegram, 1, 2), workspace.bot()
+    tips = workspace.tip_line()
+    for sender in ("Ana", "Ivo"):
+        tips.reply(DAM, sender)
+    workspace.finish(key, DAM_CHECK, workspace.decisions())
+    if was_queued:
+        telegram.refusals.append(error(429, "Too Many Requests"))
+        bot.poll()
+        later(60)
+    workspace.backup(tmp_path / "desk.zip")
+    assert bot.poll().sent == 2
+    tips.acknowledge([tips.due()[0].id])
+    # Nor may a reader who has the correction be sent the earlier verdict.
+    workspace.finish(key, replace(DAM_CHECK, verdict="False"), workspace.decisions())
+    assert bot.poll().sent == 2
+
+    for _ in range(2):
+        workspace.restore(tmp_path / "desk.zip", pytest.fail)
+        assert (bot.poll().sent, bot.status().in_doubt) == (0, 0)
+        assert [reply.sender for reply in tips.due()] == ["Ivo"]
+    workspace.finish(key, replace(DAM_CHECK, verdict="Misleading"), workspace.decisions())
+    assert bot.poll().sent == 2
+
+
+def test_a_match_confirmed_again_after_a_restore_is_not_told_again(workspace, telegram, tmp_path):
+    workspace.desk.add([DAM_CHECK], "ours")
+    key, (check,) = asked_about_the_dam(workspace, telegram, 1), workspace.desk.library.keys()
+    workspace.backup(tmp_path / "desk.zip")
+    for _ in range(2):
+        workspace.tip_line().judge(key, check)
+        workspace.bot().poll()
+        workspace.restore(tmp_path / "desk.zip")
+        workspace.bot().poll()
+    assert len(telegram.sent) == 1
+
+
+def test_after_a_restore_elsewhere_the_bot_holds_what_was_due(workspace, telegram, tmp_path):
+    key, warnings = asked_about_the_dam(workspace, telegram, 1), []
+    workspace.finish(key, DAM_CHECK, workspace.decisions())
+    workspace.backup(tmp_path / "desk.zip")
+    elsewhere = Workspace.open(tmp_path / "elsewhere")
+    elsewhere.restore(tmp_path / "desk.zip", warnings.append)
+    assert warnings[0].startswith("1 message to readers may have been sent")
+    bot = elsewhere.bot()
+    bot.connect(TOKEN)
+    assert (bot.poll().sent, bot.end_doubt(send_again=True), bot.poll().sent) == (0, 1, 1)
 
 
 def test_a_long_reply_comes_in_parts_that_fit(workspace, telegram):

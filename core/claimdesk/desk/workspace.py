@@ -214,8 +214,11 @@ class Workspace(BatchWorker):
     def restore(self, path: Path, warn: Callable[[str], None] = warnings.warn) -> Path:
         """Replace the desk with a backup. Returns where the replaced desk was saved.
 
-        It refuses while a batch is worked on. `warn` is told what a safety copy could not give.
+        It refuses while a batch is worked on. `warn` is told what a safety copy could not give,
+        and of replies to readers that may have been sent since.
         """
-        kept = restore(self.store.database, Path(path), system_user(), warn)
+        from claimdesk.tips.restoring import settle_replies
+
+        kept = restore(self.store.database, Path(path), system_user(), warn, settle_replies)
         self.failures.clear()
         return kept

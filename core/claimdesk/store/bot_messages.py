@@ -17,9 +17,9 @@ class BotMessage(NamedTuple):
     text: str
 
 
-def add(db: Transaction, sender: str, texts: Iterable[str]) -> None:
-    insert = "INSERT INTO bot_messages (sender, text) VALUES (?, ?)"
-    db.executemany(insert, ([sender, text] for text in texts))
+def add(db: Transaction, sender: str, texts: Iterable[str], state: State = "waiting") -> None:
+    insert = "INSERT INTO bot_messages (sender, text, state) VALUES (?, ?, ?)"
+    db.executemany(insert, ([sender, text, state] for text in texts))
 
 
 def next_to_send(db: Transaction) -> BotMessage | None:

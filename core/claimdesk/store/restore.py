@@ -9,16 +9,26 @@ from pathlib import Path
 
 from claimdesk.errors import DamagedError, DiskFullError, InputError, StoreError
 from claimdesk.files.atomic import replacing
+from claimdesk.plurals import plural
 from claimdesk.store import backup, batches, rescue, upgrade
-from claimdesk.store.database import Database
+from claimdesk.store.database import Database, Transaction
 from claimdesk.store.decisions import Ledger
 from claimdesk.store.library_rows import LibraryRows
+from claimdesk.store.lineage import descends_from
 
 _SAFETY_COPY = "before-restore-"
 _ADVICE = "Nothing was changed. Give a file that `claimdesk backup` wrote."
 
+SettleReplies = Callable[[Database, Transaction | None], int]
+"""Given the restored desk, and the replaced one if that grew out of it.
 
-def restore(database: Database, path: Path, who: str, warn: Callable[[str], None]) -> Path:
+Returns how many of the replies that are due may have been sent.
+"""
+
+
+def restore(
+    database: Database, path: Path, who: str, warn: Callable[[str], None], settle: SettleReplies
+) -> Path:
     """Returns the safety copy of what was replaced: a zip, or a folder if that was damaged.
 
     The desk changes in one step, so a kill leaves it as it was or as restored.
@@ -38,6 +48,11 @@ def restore(database: Database, path: Path, who: str, warn: Callable[[str], None
                     raise InputError(f"{path} is damaged, and so is the desk. {_ADVICE}")
                 rescue.fill_in(new, rescued.lost, database)
             kept = _safety_copy(database, is_sound)
+            if is_sound and _grew_out_of(database, new):
+                with database.reading() as successor:
+                    in_doubt = settle(new, successor)
+            else:
+                in_doubt = settle(new, None)
             _record_restore(new, database if is_sound else None, who)
             if is_sound:
                 with new.connected() as source, database.connected(to_write=True) as target:
@@ -46,7 +61,17 @@ def restore(database: Database, path: Path, who: str, warn: Callable[[str], None
                 _replace_files(database, new)
     for note in rescued.notes(path):
         warn(note)
+    if in_doubt:
+        warn(
+            f"{plural(in_doubt, 'message')} to readers may have been sent since the backup. The "
+            "bot holds its own until `claimdesk tips bot resend`. Check the others in `tips due`."
+        )
     return kept
+
+
+def _grew_out_of(database: Database, earlier: Database) -> bool:
+    with database.reading() as db, earlier.reading() as theirs:
+        return descends_from(db, theirs)
 
 
 def _is_sound(database: Database) -> bool:

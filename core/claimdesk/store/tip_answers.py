@@ -42,6 +42,16 @@ def record(db: Transaction, tip: Tip, given: Iterable[Told]) -> None:
         db.execute(update, [told.version, told.fact_check, *tip.sender])
 
 
+def take_from(db: Transaction, other: Transaction, key: str, version: str) -> None:
+    """Add the answers with this verdict that another state of the desk has, but as unconfirmed."""
+    query = """SELECT batch, row, digest, fact_check, version, checked_claim, is_own, asked_at
+        FROM tip_answers JOIN tips USING (batch, row) WHERE fact_check = ? AND version = ?"""
+    insert = f"""INSERT OR IGNORE INTO tip_answers (batch, row, digest, {_TOLD})
+        SELECT batch, row, ?3, ?4, ?5, ?6, ?7, 0 FROM tips
+        WHERE batch = ?1 AND row = ?2 AND asked_at IS ?8"""
+    db.executemany(insert, other.execute(query, [key, version]))
+
+
 def told_of(db: Transaction, tip: Tip) -> list[Told]:
     query = f"SELECT {_TOLD} FROM tip_answers WHERE batch = ? AND row = ? AND digest = ?"
     return list(map(Told._make, db.execute(query, [tip.batch, tip.row, tip.digest])))

@@ -149,6 +149,16 @@ def count_tips(db: Transaction, first: str, last: str) -> int:
     return int(db.execute(query, [first, last]).fetchone()[0])
 
 
+def channels(db: Transaction) -> list[str]:
+    return [channel for (channel,) in db.execute("SELECT DISTINCT channel FROM tips")]
+
+
+def is_saved(db: Transaction, tip: Tip) -> bool:
+    query = """SELECT 1 FROM tips JOIN batches b ON b.id = batch
+        WHERE batch = ? AND row = ? AND asked_at IS ?"""
+    return db.execute(query, [tip.batch, tip.row, tip.at]).fetchone() is not None
+
+
 def batches_of_tips(db: Transaction) -> set[int]:
     return {batch for (batch,) in db.execute("SELECT DISTINCT batch FROM tips")}
 

@@ -69,7 +69,7 @@ def _reasons(db: Transaction, check: FactCheck) -> list[str]:
     return [notice.text for notice in notices]
 
 
-def _version(db: Transaction, check: FactCheck) -> str:
+def version_of(db: Transaction, check: FactCheck) -> str:
     """A link that is only filled in makes no new one."""
     return digest_of(check.claim, check.verdict, *_reasons(db, check))
 
@@ -78,7 +78,7 @@ def record_told(db: Transaction, tip: Tip, matches: Iterable[Match]) -> None:
     told = (
         Told(
             match.fact_check.key,
-            _version(db, match.fact_check),
+            version_of(db, match.fact_check),
             match.fact_check.text,
             is_own=match.fact_check.source == OWN_CHECKS,
             was_confirmed=match.judgement is not None,
@@ -92,7 +92,7 @@ def due_replies(db: Transaction, channel: str, trusting: bool, wording: Wording)
     """Those of the oldest tips first. All are sure enough to send."""
     library, phrases_in = CheckLookup(db), cache(wording.phrases)
     given = tip_answers.versions_given(db)
-    versions = {key: _version(db, check) for key, _, _ in given if (check := library.get(key))}
+    versions = {key: version_of(db, check) for key, _, _ in given if (check := library.get(key))}
     # Removing a collection from the library does not make its fact-checks wrong.
     outdated = [
         (key, version)
@@ -150,7 +150,7 @@ def _reply(db: Transaction, tip: Tip, news: _News, phrases: Phrases) -> DueReply
         about = ["withdrawn", news.withdrawn.fact_check]
         paragraphs = [phrases.say("withdrawn", claim=one_line(news.withdrawn.checked_claim))]
     else:
-        about = [f"{m.fact_check.key} {_version(db, m.fact_check)}" for m in quoted]
+        about = [f"{m.fact_check.key} {version_of(db, m.fact_check)}" for m in quoted]
         paragraphs = [phrases.say(news.occasion), answer_text(news.settlement, phrases)]
         if news.occasion == "corrected" and (reasons := _reasons(db, quoted[0].fact_check)):
             paragraphs.append(phrases.say("reason", reason=one_line(reasons[-1])))
