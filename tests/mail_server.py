@@ -60,11 +60,13 @@ def mail_server(port, password=PASSWORD, refusal=None, **options):
         server.stop()
 
 
-def self_signed(path):
-    """Write a certificate for 127.0.0.1 with its key, and return a server's context for it."""
+def self_signed(path, host="mail.example"):
+    """Write a certificate for 127.0.0.1 and `host`, with its key. Returns a server's context."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "mail.example")])
-    own_address = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, host)])
+    own_address = x509.SubjectAlternativeName(
+        [x509.IPAddress(ip_address("127.0.0.1")), x509.DNSName(host)]
+    )
     certificate = (
         x509.CertificateBuilder()
         .subject_name(name)

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from http import HTTPStatus
 from typing import IO, Any
 
@@ -22,6 +21,7 @@ from claimdesk.files.limits import MEGABYTE
 from claimdesk.progress import Progress, silent
 from claimdesk.web.private import Guard, public_addresses
 from claimdesk.web.retry_after import asked_wait
+from claimdesk.web.tunnel import NamedContext, proxy_for
 
 TIMEOUT_SECONDS = 20
 """Of silence."""
@@ -145,9 +145,7 @@ class Web:
             headers=_HEADERS,
             verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             timeout=TIMEOUT_SECONDS,
-            # A proxy would look the name up again. A kept connection could serve another name.
-            trust_env=guard is None,
-            limits=httpx.Limits(max_keepalive_connections=0 if guard else 5),
+            limits=httpx.Limits(max_keepalive_connections=5),
         )
 
     def close(self) -> None:
@@ -216,7 +214,7 @@ class Web:
             raise RateLimitError(f"The rate limit of {host} is used up.", left)
         with _explained(host):
             request = self._client.build_request(method, url, headers=headers, content=content)
-            with closing(self._send(request)) as response:
+            with self._sent(request) as response:
                 wait = asked_wait(response.headers)
                 _check_status(response, host, wait)
                 if wait:
@@ -226,23 +224,40 @@ class Web:
                     _read(response, host, bounds, into or body, self._receiving)
         return Reply(url, response.status_code, response.headers, body.getvalue())
 
-    def _send(self, request: httpx.Request) -> httpx.Response:
+    @contextmanager
+    def _sent(self, request: httpx.Request) -> Iterator[httpx.Response]:
         named = request.url
         sign_in = self._sign_ins.get((named.scheme, named.netloc))
-        send = partial(self._client.send, request, stream=True, auth=sign_in)
         if self._guard is None or not self._guard.covers(str(named)):
-            return send()
+            with closing(self._client.send(request, stream=True, auth=sign_in)) as response:
+                yield response
+            return
         # It goes to an address that was checked, so the name cannot come to mean another.
-        request.extensions["sni_hostname"] = name = named.raw_host.decode()
-        *first, last = public_addresses(name)
-        for address in first:
-            request.url = named.copy_with(host=address)
-            try:
-                return send()
-            except (httpx.ConnectError, httpx.ConnectTimeout):
-                continue
-        request.url = named.copy_with(host=last)
-        return send()
+        name, proxy = named.raw_host.decode(), proxy_for(named)
+        # httpx cannot ask a proxy for an IPv6 address.
+        addresses = [each for each in public_addresses(name) if not (proxy and ":" in each)]
+        with (
+            httpx.Client(verify=NamedContext.of(name), proxy=proxy, trust_env=False) as client,
+            closing(_send_to_any(client, request, addresses, sign_in)) as response,
+        ):
+            yield response
+
+
+def _send_to_any(
+    client: httpx.Client,
+    request: httpx.Request,
+    addresses: list[str],
+    sign_in: tuple[str, str] | None,
+) -> httpx.Response:
+    """To the first of the IP addresses that takes a connection."""
+    failure: httpx.TransportError = httpx.ConnectError("It has no address that can be used.")
+    for address in addresses:
+        request.url = request.url.copy_with(host=address)
+        try:
+            return client.send(request, stream=True, auth=sign_in)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            failure = error
+    raise failure
 
 
 def _host(url: str) -> str:
@@ -312,6 +327,8 @@ def _explained(host: str) -> Iterator[None]:
             raise UnavailableError(f"{host} did not answer with TLS at this address.") from error
         if _has_cause(error, socket.gaierror):
             raise UnavailableError(f"No server called {host} was found.") from error
+        if isinstance(error, httpx.ProxyError):
+            raise UnavailableError(f"The proxy did not connect to {host}.") from error
         raise UnavailableError(f"{host} could not be reached.") from error
     except (httpx.InvalidURL, httpx.LocalProtocolError, ValueError, OverflowError) as error:
         raise DownloadError("It leads to an address that is not valid.") from error
