@@ -13,6 +13,10 @@ class NotEditorError(InputError):
     """On a desk with editors, someone else tried what only they may do."""
 
 
+class NotFetchedYetError(InputError):
+    """An address that was given could not be fetched now, and may be later."""
+
+
 class ModelError(ClaimdeskError):
     """A model is missing or cannot be used."""
 

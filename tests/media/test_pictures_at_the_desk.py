@@ -1,4 +1,5 @@
 import json
+import time
 from base64 import b64encode
 from datetime import date
 from random import Random
@@ -16,12 +17,14 @@ from support import SAMPLE, claimdesk, records, serving
 from claimdesk import FactCheck, Post, ReadOptions, Workspace, read_fact_checks, read_posts
 from claimdesk.api.asked import GivenPost, as_posts
 from claimdesk.desk.sample import sample_desk
+from claimdesk.desk.schedule import Schedule
 from claimdesk.errors import InputError
 from claimdesk.evaluation.picture_edits import cropped
 from claimdesk.formats.documents import tesseract
 from claimdesk.media import picture_model
 from claimdesk.media.fingerprints import fingerprints_of
 from claimdesk.progress import silent
+from claimdesk.records import Media
 from claimdesk.sources.sources import Sources
 
 CHECKED = jpeg(photo(1))
@@ -176,6 +179,56 @@ def test_addresses_are_fetched_for_reviews_and_sources(workspace):
     arrived = workspace.queue(workspace.arrivals()[0].id).batch
     assert sorted(each.status for each in arrived) == ["checked", "checked", "new"]
     assert sum("gone.jpg was not fetched" in note for each in arrived for note in each.notes) == 1
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves the clock on by so many minutes from now."""
+    clock = time.time
+    return lambda minutes: monkeypatch.setattr(time, "time", lambda: clock() + 60 * minutes)
+
+
+def test_a_picture_and_a_link_that_failed_are_fetched_later(workspace, folder, later):
+    workspace.desk.fetch(str(folder / "checks.csv"))
+    with a_site() as site:
+        site.pages["/a.jpg"] = (503, b"")
+        enclosure = f'<guid>1</guid><enclosure url="{site.url}/a.jpg" type="image/jpeg"/>'
+        site.pages["/feed"] = (200, rss(enclosure, ("2", f"{site.url}/story")))
+        Sources(workspace).add(f"{site.url}/feed", follows_links=True)
+        poll(workspace)
+        site.pages["/a.jpg"] = (200, MIRRORED)
+        site.pages["/story"] = (200, f"<html><title>{ONION}</title></html>".encode())
+
+        def after_a_poll():
+            poll(workspace)
+            arrived = workspace.queue(workspace.arrivals()[0].id).batch
+            return sorted(arrived, key=lambda each: each.post.text)
+
+        assert all("tried again" in " ".join(each.notes) for each in after_a_poll())
+        later(6)
+        picture, link = after_a_poll()
+    assert (picture.status, picture.post.extra) == ("checked", {})
+    assert (link.text, list(link.post.extra), link.post.media) == (ONION, ["linked"], ())
+
+
+def test_an_address_is_tried_six_times_and_its_claim_keeps_its_decision(workspace, later):
+    with a_site() as site:
+        site.pages["/text.jpg"] = (200, b"No picture")
+        named = {DAM: "gone.jpg", ONION: "text.jpg"}
+        posts = [Post(0, t, media=(Media("address", f"{site.url}/{n}"),)) for t, n in named.items()]
+        batch = saved(workspace, posts)
+        (claim,) = workspace.queue(batch).listed(search="dam")
+        workspace.decisions().decide([claim.key], "check")
+        later(6)
+        schedule = Schedule(workspace)
+        schedule.tick()
+        schedule._jobs.join()
+        assert len(site.asked) == 3
+        for week in range(1, 8):
+            later(week * 7 * 24 * 60)
+            workspace.fetch_again()
+    assert sorted(path for path, _, _ in site.asked) == [*["/gone.jpg"] * 6, "/text.jpg"]
+    assert workspace.queue(batch).listed(search="dam")[0].decision == "check"
 
 
 def test_a_bluesky_post_brings_its_pictures_and_the_parts_of_its_video(workspace, folder):

@@ -17,6 +17,7 @@ from claimdesk.store import results as stored
 from claimdesk.store.batches import SavedBatch, Store
 from claimdesk.store.decisions import Ledger
 from claimdesk.store.deleting import sweep
+from claimdesk.store.media_posts import batches_to_fetch_again
 from claimdesk.store.statements import unstated
 
 _UPKEEP = 0
@@ -97,6 +98,15 @@ class BatchWorker:
         stopped = saved.state == "working" and batch not in self.failures
         if (stale or stopped) and not self.store.database.is_read_only:
             self.start(batch)
+
+    def fetch_again(self, progress: Progress = silent) -> None:
+        """Try the addresses of media and pages that failed, where their wait is over."""
+        with self.in_use():
+            with self.store.database.reading() as db:
+                due = batches_to_fetch_again(db)
+            for batch in due:
+                self.store.set_state(batch, "working")
+                self._work(batch, progress)
 
     def _is_stale(self, saved: SavedBatch) -> bool:
         return saved.library_revision != self.desk.library.revision or self.is_outdated(saved)

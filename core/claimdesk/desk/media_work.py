@@ -62,7 +62,7 @@ class MediaWork:
                 self.progress("Fetching pictures", done, len(due))
                 if not self._is_working():
                     break
-                post = fetched(saved.post, fetcher)
+                post = fetched(saved.post, fetcher, is_saved=True)
                 with self._database.writing() as db:
                     if media_posts.is_unchanged(db, saved):
                         media_posts.rewrite(db, saved.place, post)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _TICK_SECONDS = 3
 _RETRY_SECONDS = 60
+_MEDIA_SECONDS = 300
 _UPKEEP_SECONDS = 3600
 _BOT_WAIT_SECONDS = 10
 
@@ -29,6 +30,7 @@ class Schedule:
         self._jobs = Jobs[str]()
         self._polls = Jobs[int]()
         self._retry_at = self._upkeep_at = self._tips_at = self._older_tips_at = 0.0
+        self._media_at = 0.0
         self._not_before: dict[int, float] = {}
 
     @cached_property
@@ -75,6 +77,9 @@ class Schedule:
         if now >= self._older_tips_at:
             self._older_tips_at = now + _UPKEEP_SECONDS
             self._jobs.start("older tips", lambda _: self._workspace.tip_line().keep_up())
+        if now >= self._media_at:
+            self._media_at = now + _MEDIA_SECONDS
+            self._jobs.start("media", self._workspace.fetch_again)
         if now >= self._upkeep_at and self._workspace.arrivals():
             self._upkeep_at = now + _UPKEEP_SECONDS
             self._jobs.start("upkeep", lambda _: self._keep_up())

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from claimdesk.errors import InputError
+from claimdesk.errors import InputError, NotFetchedYetError
 from claimdesk.formats.documents.pictures import with_its_text, with_their_text
 from claimdesk.formats.tables.table import ReadReport
 from claimdesk.library.pictures import LibraryPictures, fingerprints
@@ -16,33 +16,59 @@ from claimdesk.progress import Progress
 from claimdesk.records import Media, Post
 from claimdesk.results import Result
 from claimdesk.results.pictures import CheckedPicture, with_pictures, wordless_key
+from claimdesk.store.clock import utc_time
 
 if TYPE_CHECKING:
     from claimdesk.media.index import PictureIndex
     from claimdesk.web.media import Fetcher
 
 
+_RETRY_MINUTES = (5, 30, 3 * 60, 24 * 60, 3 * 24 * 60)
+_OF_A_FAULT = ("media_fault", "media_tries", "media_retry_at")
+
+
 def is_to_be_fetched(post: Post) -> bool:
-    is_named = any(each.kind in ("address", "page") for each in post.media)
-    return is_named and "media_fault" not in post.extra
+    if not any(each.kind in ("address", "page") for each in post.media):
+        return False
+    if retry_at := post.extra.get("media_retry_at"):
+        return retry_at <= utc_time()
+    return "media_fault" not in post.extra
 
 
-def fetched(post: Post, fetcher: "Fetcher") -> Post:
-    """With the files at its addresses. `extra["media_fault"]` says why one is still an address."""
+def fetched(post: Post, fetcher: "Fetcher", is_saved: bool = False) -> Post:
+    """With the files at its addresses. `extra["media_fault"]` says why one is still an address.
+
+    If that may pass, a post that `is_saved` gets the time of its next try.
+    """
     from claimdesk.web.links import followed
 
-    media, extra, pages = [], dict(post.extra), [each for each in post.media if each.kind == "page"]
+    tried, pages = post.extra.get("media_tries", ""), [m for m in post.media if m.kind == "page"]
+    extra = {name: value for name, value in post.extra.items() if name not in _OF_A_FAULT}
+    media, faults = [], dict[str, InputError]()
     for each in (each for each in post.media if each not in pages):
         try:
             media.append(fetcher.media(each))
         except InputError as error:
             media.append(each)
-            extra["media_fault"] = f"{each.name[:200]} was not fetched: {error}"
+            faults[each.name[:200]] = error
     post = with_its_text(replace(post, media=tuple(media), extra=extra), ReadReport(""))
-    try:
-        return followed(post, fetcher) if pages else post
-    except InputError as error:
-        return replace(post, extra=extra | {"media_fault": f"The link was not fetched: {error}"})
+    # An analyst may have fetched the page since the last try.
+    if pages and "linked" not in extra:
+        try:
+            post, pages = followed(post, fetcher), []
+        except InputError as error:
+            faults["The link"] = error
+    if not faults:
+        return post
+    name, last = list(faults.items())[-1]
+    extra = post.extra | {"media_fault": f"{name} was not fetched: {last}"}
+    tries = int(tried) if tried.isdecimal() else 0
+    may_pass = any(isinstance(fault, NotFetchedYetError) for fault in faults.values())
+    if not (is_saved and may_pass and tries < len(_RETRY_MINUTES)):
+        return replace(post, extra=extra)
+    extra["media_fault"] += " It will be tried again."
+    extra |= {"media_tries": str(tries + 1), "media_retry_at": utc_time(60 * _RETRY_MINUTES[tries])}
+    return replace(post, extra=extra, media=(*post.media, *pages))
 
 
 def with_files(posts: Iterable[Post], progress: Progress) -> Iterator[Post]:

@@ -74,6 +74,7 @@ class Poller:
         for task in [self.start(source) for source in sources]:
             task.wait(progress)
         self.triage(progress)
+        self.workspace.fetch_again(progress)
         return [self._polled.pop(source.id) for source in sources]
 
     def triage(self, progress: Progress = silent) -> None:

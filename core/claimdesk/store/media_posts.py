@@ -8,6 +8,7 @@ from claimdesk.media.transcripts import marked_as_heard
 from claimdesk.records import Post
 from claimdesk.results.pictures import wordless_key
 from claimdesk.store import pictures
+from claimdesk.store.clock import utc_time
 from claimdesk.store.database import Transaction
 from claimdesk.store.deleting import forget_texts
 from claimdesk.store.media import pack_media, unpack_media
@@ -52,6 +53,15 @@ def with_media(db: Transaction, batch: int) -> list[SavedPost]:
         AND (text = '' OR EXISTS (SELECT 1 FROM json_each(media) WHERE value ->> 0 != 'sound'))
         ORDER BY row"""
     return _select(db, clause, batch)
+
+
+def batches_to_fetch_again(db: Transaction) -> list[int]:
+    """The finished ones with an address that failed, and whose next try is due."""
+    query = """SELECT DISTINCT batch FROM posts p INDEXED BY posts_with_media_by_batch
+        CROSS JOIN batches b ON b.id = batch
+        WHERE media NOT NULL AND extra ->> 'media_retry_at' <= ? AND state = 'done'
+        AND EXISTS (SELECT 1 FROM json_each(media) WHERE value ->> 0 IN ('address', 'page'))"""
+    return [batch for (batch,) in db.execute(query, [utc_time()])]
 
 
 def leads_with_media(db: Transaction, batch: int) -> list[SavedPost]:

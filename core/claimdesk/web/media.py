@@ -7,13 +7,13 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from claimdesk import access
-from claimdesk.errors import DownloadError, InputError, UnavailableError
+from claimdesk.errors import DownloadError, InputError, NotFetchedYetError, UnavailableError
 from claimdesk.files import limits
 from claimdesk.files.held import HeldFile
 from claimdesk.formats.documents.attachments import media_of
 from claimdesk.records import Media, Post, web_address
 from claimdesk.text.links import lone_link
-from claimdesk.web.client import Bounds, Reply, RetryPolicy, Web
+from claimdesk.web.client import Bounds, Reply, RetryPolicy, StatusError, Web
 from claimdesk.web.playlists import download_stream, is_playlist
 from claimdesk.web.private import Guard
 
@@ -44,15 +44,19 @@ class Fetcher:
         if not host:
             raise InputError("It is not a web address.")
         if self._failures[host] >= _FAILURES_OF_A_HOST:
-            raise InputError(f"{host} did not answer.")
+            raise NotFetchedYetError(f"{host} did not answer.")
         if self._count >= limits.FETCHED_MEDIA:
-            raise InputError(f"Only {limits.FETCHED_MEDIA:,} addresses are fetched at a time.")
+            raise NotFetchedYetError(
+                f"Only {limits.FETCHED_MEDIA:,} addresses are fetched at a time."
+            )
         self._count += 1
         try:
             yield
         except DownloadError as error:
             self._failures[host] += isinstance(error, UnavailableError)
-            raise InputError(str(error)) from error
+            # A file that was only just posted may be missing for a while.
+            may_pass = isinstance(error, UnavailableError | StatusError)
+            raise (NotFetchedYetError if may_pass else InputError)(str(error)) from error
         self._failures[host] = 0
 
     def media(self, named: Media) -> Media:
