@@ -195,6 +195,20 @@ def test_a_row_that_is_missing_from_its_sheet_is_told_and_kept(desk, add):
     assert len(desk.library) == 3
 
 
+@pytest.mark.parametrize("first", ["Remark", "Where"])
+def test_a_sheet_with_no_link_or_title_is_known_by_its_other_columns(desk, first):
+    def add_sheet(claims, column):
+        rows = (f'"{claim}",Ask about {claim[:20]},Seen on WhatsApp,False' for claim in claims)
+        sheet = "\n".join(["Heard,Remark,Where,verdict", *rows]).encode()
+        desk.add_file(read_fact_checks(sheet, ReadOptions(columns={"claim": column}), "odd.csv"))
+
+    add_sheet([DAM, ONION], first)
+    add_sheet([DAM, ONION], "Heard")
+    assert [check.claim for check in desk.library.fact_checks()] == [DAM, ONION]
+    add_sheet([FOG], "Heard")
+    assert desk.library.sources() == {"odd.csv": 2, "odd.csv (2)": 1}
+
+
 @pytest.mark.parametrize("first", [{}, {"claim": "Remark"}])
 def test_a_sheet_added_again_with_its_claim_column_is_held_once(desk, first):
     sheet = (

@@ -30,7 +30,7 @@ from claimdesk.store.database import Database
 from claimdesk.text.language import detect_language
 
 if TYPE_CHECKING:
-    from claimdesk.formats.factchecks import FactChecks
+    from claimdesk.formats.factchecks import Cells, FactChecks
     from claimdesk.formats.posts.reader import Posts
     from claimdesk.formats.tables.table import ReadOptions, ReadReport
 
@@ -170,7 +170,7 @@ class Desk:
 
     def add_file(self, read: "FactChecks", progress: Progress = silent) -> Added:
         """The same under the file's name, or "name (2)" if that holds another file's rows."""
-        added = self._add(read.checks, read.report.name, progress, from_file=True)
+        added = self._add(read.checks, read.report.name, progress, from_file=True, cells=read.cells)
         return self._with_pictures(added, read, progress)
 
     def _with_pictures(self, added: Added, read: "FactChecks", progress: Progress) -> Added:
@@ -195,7 +195,9 @@ class Desk:
             read = FeedPublishers(self.library).vetted(read)
         if is_file(what) and not source:
             return self.add_file(read, progress), read.report
-        added = self.add(read.checks, source or read.report.name, progress)
+        added = self._add(
+            read.checks, source or read.report.name, progress, from_file=False, cells=read.cells
+        )
         # A public collection would take hundreds of thousands of requests.
         return added if what in COLLECTIONS else self._with_pictures(
             added, read, progress
@@ -225,12 +227,17 @@ class Desk:
         return {check.text: language for check, language in entries}
 
     def _add(
-        self, checks: Iterable[FactCheck], name: str, progress: Progress, from_file: bool
+        self,
+        checks: Iterable[FactCheck],
+        name: str,
+        progress: Progress,
+        from_file: bool,
+        cells: "Cells | None" = None,
     ) -> Added:
         offered, held = [keyed(check, name) for check in checks], self.library.keys()
         languages = self.index((check for check in offered if check.key not in held), progress)
         with self.library.editing() as rows:
-            return take_in(rows, offered, name, from_file, languages)
+            return take_in(rows, offered, name, from_file, languages, cells)
 
     def search(self, query: str, top: int = 20) -> Sequence[Match]:
         """The fact-checks nearest to a few words or a claim."""

@@ -33,6 +33,7 @@ _WORDED = {"claim", "title", "verdict", "publisher", "claimant"}
 
 
 Pictures = dict[FactCheck, tuple[Media, ...]]
+Cells = dict[FactCheck, list[str]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class FactChecks:
     report: ReadReport
     pictures: Pictures = field(default_factory=dict)
     """Web addresses among them are fetched when the fact-checks are added."""
+    cells: Cells = field(default_factory=dict)
+    """The whole rows of those with no link, by which a sheet that is read again is known."""
 
 
 def read_fact_checks(
@@ -100,6 +103,7 @@ def _fact_checks(content: Table | Numbered, options: ReadOptions, report: ReadRe
     # Rows that differ only in their claimant have one key, and so are one fact-check.
     claimants: dict[FactCheck, list[str]] = {}
     pictures: Pictures = {}
+    unlinked: Cells = {}
     at_pictures = positions(PICTURE, columns)
     is_meedan, width = "reportstatus" in keys, len(columns)
     for line, cells in table:
@@ -142,6 +146,8 @@ def _fact_checks(content: Table | Numbered, options: ReadOptions, report: ReadRe
         claimants.setdefault(check, []).append(row.get("claimant", ""))
         if media := addresses_in("|".join(cells[at] for at in at_pictures)):
             pictures[check] = pictures.get(check, ()) + media
+        if not check.url:
+            unlinked[check] = cells
         if check in first_seen:
             report.skip(line, f"repeats {report.unit} {first_seen[check]}")
         else:
@@ -157,7 +163,8 @@ def _fact_checks(content: Table | Numbered, options: ReadOptions, report: ReadRe
             f"the headline instead, and only as possible matches.{_unused_columns(known, roles)}"
         )
     whole = {check: replace(check, claimant=joined(names)) for check, names in claimants.items()}
-    return FactChecks([*whole.values()], report, {whole[c]: named for c, named in pictures.items()})
+    pictures = {whole[check]: named for check, named in pictures.items()}
+    return FactChecks([*whole.values()], report, pictures, unlinked)
 
 
 def _unused_columns(columns: Sequence[Column], roles: dict[str, int]) -> str:

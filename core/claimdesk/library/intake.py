@@ -81,15 +81,20 @@ def take_in(
     name: str,
     from_file: bool,
     languages: Mapping[str, str],
+    cells: Mapping[FactCheck, Sequence[str]] | None = None,
 ) -> Added:
-    """Store keyed fact-checks. `languages` holds those of their claims that are known already."""
+    """Store keyed fact-checks. `languages` holds those of their claims that are known already.
+
+    `cells` has their rows in the sheet.
+    """
     by_content, contents = {check.key: check for check in offered}, rows.contents()
     removed = {removal.key for removal in rows.removals.listed()}
     known_keys = rows.versions.earlier_keys() | {content: key for key, content in contents.items()}
     keys = {content: known_keys.get(content, content) for content in by_content}
     known = (contents.keys() | removed) & set(keys.values())
     strangers = [check for content, check in by_content.items() if keys[content] not in known]
-    sheet = recognise(rows, strangers, known, name, from_file)
+    cells_by_key = {content_of(check): row for check, row in (cells or {}).items()}
+    sheet = recognise(rows, strangers, known, name, from_file, cells_by_key)
     intake = _Intake(rows, Added(sheet.source), languages)
     for content, check in by_content.items():
         paired = sheet.pairs.get(content)

@@ -13,7 +13,7 @@ from itertools import count
 from claimdesk.records import FactCheck
 from claimdesk.store.library_rows import LibraryRows
 from claimdesk.store.versions import content_of
-from claimdesk.text.cleaning import wording
+from claimdesk.text.cleaning import unescape, wording
 
 Pairs = dict[str, FactCheck]
 """For an offered row's content, the row that it was when its sheet was last added."""
@@ -34,8 +34,12 @@ def recognise(
     known: Collection[str],
     name: str,
     from_file: bool,
+    cells: Mapping[str, Sequence[str]],
 ) -> Recognised:
-    """`known` are the keys of its rows that the library knows, and `strangers` the others."""
+    """`known` are the keys of its rows that the library knows, and `strangers` the others.
+
+    `cells` has, by key, the whole rows of those with no link.
+    """
     sizes, shared = Counter(rows.sources()), Counter(rows.holders(known))
     for removal in rows.removals.listed():
         sizes.update(removal.given.keys())
@@ -48,6 +52,7 @@ def recognise(
     for source in dict.fromkeys([*namesakes, *shared]):
         dropped = rows.last_given(source, but=known)
         reread = _read_again(strangers, dropped, shares_rows=shared[source] > 0)
+        reread |= _in_another_column(strangers, dropped, cells, reread)
         pairs = _paired(strangers, dropped, reread)
         alike = shared[source] + sum(
             key in reread or claims[key] in map(_claim_of, dropped[old.key])
@@ -126,6 +131,29 @@ def _read_again(
         for new, old in found
         if is_whole or (old.title == new.title and not (old.claim and new.claim))
     }
+
+
+def _in_another_column(
+    offered: Collection[FactCheck],
+    dropped: Mapping[str, Sequence[FactCheck]],
+    cells: Mapping[str, Sequence[str]],
+    settled: Pairs,
+) -> Pairs:
+    """Rows with no link, in which another cell has what was taken for the claim before."""
+    if not (cells and dropped):
+        return {}
+    claims, used = set(map(_claim_of, offered)), {old.key for old in settled.values()}
+    by_claim = defaultdict(list)
+    for old, *_ in reversed(list(dropped.values())):
+        if not old.url and old.key not in used and _claim_of(old) not in claims:
+            by_claim[old.id, old.verdict, _claim_of(old)].append(old)
+    pairs = {}
+    for new in (check for check in offered if check.key not in settled):
+        for cell in filter(None, cells.get(new.key, ())):
+            if same := by_claim.get((new.id, new.verdict, wording(unescape(cell)))):
+                pairs[new.key] = same.pop()
+                break
+    return pairs
 
 
 def _paired(
