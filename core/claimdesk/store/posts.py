@@ -91,7 +91,7 @@ def replace_post(db: Transaction, place: Place, divided: DividedPost) -> None:
     """It keeps its place, its number and its identity."""
     db.execute("DELETE FROM posts WHERE batch = ? AND parent = ?", place)
     update = """UPDATE posts SET text = :text, digest = :digest, link = :link, extra = :extra,
-        paragraph = :paragraph, media = :media, spans_sentences = 0
+        author = :author, paragraph = :paragraph, media = :media, spans_sentences = 0
         WHERE batch = :batch AND row = :row RETURNING number"""
     ((number,),) = db.execute(update, _columns(divided) | place._asdict()).fetchall()
     _keep_media(db, number, divided.post)

@@ -7,6 +7,7 @@ from PIL import Image
 from support import records, refusal
 
 from claimdesk import ReadOptions, read_posts
+from claimdesk.formats.documents.screenshots import shown_post
 
 DARK = '<div style="background:#15202b;color:#e7e9ea;height:300px;padding:30px">{}</div>'
 MEME = """<div style="height:420px;text-align:center;color:white;font:bold 44px sans-serif;
@@ -82,6 +83,54 @@ def test_an_uploads_pictures_are_read_by_the_worker_and_only_once(workspace, far
         ("Ilsa", FARE, None),
         ("Ivo", FARE, None),
     ]
+
+
+@needs_tesseract
+@pytest.mark.parametrize(
+    ("above", "words", "below"),
+    [
+        (
+            "<b>Tomas Reel</b><br>@tomas_reel",
+            FARE,
+            "10:32 AM · May 14, 2024 · 1.2M Views<hr>312 Reposts 41 Quotes 2,048 Likes",
+        ),
+        ("<b>Tomas Reel</b> @reel.bsky.social · May 14", FARE, "12 340 1.2K"),
+        ("<b>Tomas Reel</b><br>2h ·", FARE, "48 comments 12 shares<hr>Like Comment Share"),
+        ("9:41<p>Post</p><b>Tomas Reel</b> · Follow<br>Yesterday at 10:32", FARE, ""),
+        ("<b>Tomas Reel</b> @tomas_reel · 5m", DAM_IN_ARABIC, ""),
+    ],
+)
+def test_a_screenshots_author_time_and_counts_are_not_its_text(above, words, below, browser):
+    html = f'<div style="padding:20px">{above}<p dir=auto>{words}</p>{below}</div>'
+    (post,) = read_posts(screenshot(browser, html))
+    assert (post.author, post.text) == ("Tomas Reel", words)
+    assert "Tomas Reel" in post.extra["around_the_text"]
+
+
+@needs_tesseract
+def test_the_worker_saves_a_screenshots_author(workspace, browser):
+    html = f'<p style="margin:30px">سامي نور<br>منذ 3 ساعات<br><br>{DAM_IN_ARABIC}</p>'
+    posts = read_posts(screenshot(browser, f"<div dir=rtl>{html}"), ReadOptions(defers_media=True))
+    (found,) = workspace.queue(saved(workspace, posts)).batch
+    assert (found.post.author, found.text) == ("سامي نور", DAM_IN_ARABIC)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["ONIONS CURE DIABETES", "@harbour_memes"],
+        ["Thanks to @tomas_reel", FARE],
+        ["Vaccine Drive", "14 May", CLINIC],
+        [FARE, "Tomas Reel", "@tomas_reel", CLINIC],
+        ["The wave was over", "12 m", "high"],
+    ],
+)
+def test_a_picture_with_no_posts_header_is_read_whole(lines):
+    assert shown_post(lines) is None
+
+
+def test_a_row_of_dots_does_not_hold_up_the_reading():
+    assert shown_post(["Tomas Reel", "@tomas_reel", "٠ " * 45 + "x"]) == ("Tomas Reel", 2, 2)
 
 
 @needs_tesseract

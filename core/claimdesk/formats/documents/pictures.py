@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from claimdesk.errors import InputError
 from claimdesk.files import limits
 from claimdesk.formats.documents import tesseract
+from claimdesk.formats.documents.screenshots import shown_post
 from claimdesk.formats.documents.tesseract import Line
 from claimdesk.formats.tables.table import ReadReport
 from claimdesk.records import Media, Post
@@ -35,6 +36,10 @@ class Picture:
     confidence: float
     shown: bytes
     """A smaller copy as WebP, without the file's metadata."""
+    author: str | None = None
+    """Of the post that it is a screenshot of."""
+    frame: str = ""
+    """What that post's app shows around its words."""
 
 
 def _opened(source: bytes | Path) -> "Image":
@@ -84,11 +89,17 @@ def _worth(lines: Sequence[Line]) -> float:
 
 def _read(image: "Image", codes: list[str], one_block: bool = False) -> list[Line]:
     lines = tesseract.read_lines(_saved(image, "PPM"), codes, one_block)
-    return [
-        line
-        for line in lines
-        if fmean(line.confidences) >= _NOISE and sum(map(str.isalnum, "".join(line.words))) > 2
-    ]
+    return [line for line in lines if fmean(line.confidences) >= _NOISE]
+
+
+def _worded(lines: Iterable[Line]) -> list[Line]:
+    return [line for line in lines if sum(map(str.isalnum, "".join(line.words))) > 2]
+
+
+def _within(lines: Sequence[Line], own: Sequence[Line]) -> list[Line]:
+    """Those that lie at the height of another reading's lines."""
+    top, bottom = min(line.top for line in own), max(line.bottom for line in own)
+    return [line for line in lines if top <= (line.top + line.bottom) / 2 <= bottom]
 
 
 def _text(lines: Sequence[Line]) -> str:
@@ -103,7 +114,7 @@ def _text(lines: Sequence[Line]) -> str:
     return text
 
 
-def read_picture(content: bytes | Path) -> Picture:
+def read_picture(content: bytes | Path, may_be_a_post: bool = False) -> Picture:
     """The better of two readings: as a page, and as white letters on a photo.
 
     It refuses a picture that is damaged or too large, and says how to install Tesseract.
@@ -120,15 +131,24 @@ def read_picture(content: bytes | Path) -> Picture:
     if ImageStat.Stat(letters := _white_letters(image)).median[0]:
         tries.append((letters, True))
     readings = [(_read(shape, codes, block), shape, block) for shape, block in tries]
-    lines, shape, block = max(readings, key=lambda reading: _worth(reading[0]))
-    if not lines:
+    lines, shape, block = max(readings, key=lambda reading: _worth(_worded(reading[0])))
+    if not _worded(lines):
         lines = _read(shape, codes, block := True)
+    # A post's age, such as "2h", is too short to count as words anywhere else.
+    written = [" ".join(line.words) for line in lines]
+    post, frame = shown_post(written) if may_be_a_post else None, ""
+    if post:
+        frame = "\n".join([*written[: post.first], *written[post.last + 1 :]])
+        lines = lines[post.first : post.last + 1]
+    lines = _worded(lines)
     # Given both languages, Tesseract takes some Arabic words for Latin ones.
     if len(codes) > 1 and is_right_to_left(_text(lines)):
-        lines = max(_read(shape, ["ara"], block), lines, key=_worth)
+        arabic = _worded(_read(shape, ["ara"], block))
+        lines = max(_within(arabic, lines) if post else arabic, lines, key=_worth)
     image.thumbnail(_SHOWN)
     confidence = fmean([each for line in lines for each in line.confidences] or [0])
-    return Picture(_text(lines)[: limits.POST_CHARACTERS], confidence, _saved(image, "WEBP"))
+    text, author = _text(lines)[: limits.POST_CHARACTERS], post.author if post else None
+    return Picture(text, confidence, _saved(image, "WEBP"), author, frame)
 
 
 def with_its_text(post: Post, report: ReadReport) -> Post:
@@ -142,7 +162,7 @@ def with_its_text(post: Post, report: ReadReport) -> Post:
     if lacking := tesseract.lacking_language():
         report.warn(lacking)
     try:
-        picture = read_picture(media.file.path)
+        picture = read_picture(media.file.path, may_be_a_post=True)
     except InputError as error:
         report.warn(f"The text of {media.name} was not read: {error}")
         return post
@@ -152,7 +172,10 @@ def with_its_text(post: Post, report: ReadReport) -> Post:
     if picture.confidence < _SURE:
         report.warn("Some text was hard to read. Compare it with its picture before you quote it.")
     extra = post.extra | {"picture": media.name}
-    return replace(post, text=picture.text, extra=extra, picture=picture.shown)
+    if picture.frame:
+        extra["around_the_text"] = picture.frame
+    author = post.author or picture.author
+    return replace(post, text=picture.text, author=author, extra=extra, picture=picture.shown)
 
 
 def to_be_read(post: Post, picture: Media | None = None) -> Post:
