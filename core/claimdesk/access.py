@@ -128,7 +128,7 @@ class SignIn:
                 f'In {path}, write the editors as a list: editors = ["a@example.org"].'
             )
         hours = settings.get(_HOURS, auth.get(_HOURS, _USUAL_HOURS))
-        if type(hours) not in (int, float) or not hours > 0:
+        if isinstance(hours, bool) or not (isinstance(hours, int | float) and hours > 0):
             raise InputError(f"In {path}, {_HOURS} must be a number above 0, not {hours!r}.")
         back = auth["redirect_uri"]
         return cls(

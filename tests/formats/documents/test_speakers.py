@@ -255,8 +255,8 @@ def test_two_labels_that_differ_are_two_speakers(layout, one, other):
 )
 def test_a_member_who_is_named_in_full_once_is_one_speaker(layout, first, later, name):
     turns = [(first, FARE), ("Mr Speaker", CLINIC), (later, WELLS), ("Mr Speaker", FARE)]
-    turns += [(later, CLINIC), ("Mr Speaker", WELLS)]
-    assert [who for who, _ in said(written(layout, turns))] == [name, "Mr Speaker"] * 3
+    turns += [(later, CLINIC), ("Mr Speaker", WELLS), *[(name, FARE), ("Mr Speaker", WELLS)] * 2]
+    assert [who for who, _ in said(written(layout, turns))] == [name, "Mr Speaker"] * 5
 
 
 def test_a_name_that_fits_two_members_goes_to_neither():

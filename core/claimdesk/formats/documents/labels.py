@@ -159,7 +159,7 @@ def speaker_names(written: Iterable[str]) -> dict[str, str]:
     whole = {label: _whole_name(label) for label in set(written)}
     in_full = _members(set(whole.values()))
     whole = {label: in_full.get(name, name) for label, name in whole.items()}
-    short = {name: name_in(label) or name for label, name in whole.items()}
+    short = {name: name_in(name) or name for name in whole.values()}
     holders = Counter(short.values())
     return {
         label: short[name] if holders[short[name]] == 1 else name for label, name in whole.items()
@@ -172,8 +172,10 @@ def _members(labels: set[str]) -> dict[str, str]:
     Returns the full label for each such short form that fits only one.
     """
     fitting = defaultdict(list)
-    for label in labels:
-        if not (name := name_in(label)):
+    names = {label: name for label in labels if (name := name_in(label))}
+    shortened = {name for label, name in names.items() if name != label}
+    for label, name in names.items():
+        if label in shortened:
             continue
         if name != label:
             fitting[name].append(label)
