@@ -197,12 +197,12 @@ def test_a_row_that_is_missing_from_its_sheet_is_told_and_kept(desk, add):
 
 @pytest.mark.parametrize("first", ["Remark", "Where"])
 def test_a_sheet_with_no_link_or_title_is_known_by_its_other_columns(desk, first):
-    def add_sheet(claims, column):
-        rows = (f'"{claim}",Ask about {claim[:20]},Seen on WhatsApp,False' for claim in claims)
+    def add_sheet(claims, column, verdict="False"):
+        rows = (f'"{claim}",Ask about {claim[:20]},Seen on WhatsApp,{verdict}' for claim in claims)
         sheet = "\n".join(["Heard,Remark,Where,verdict", *rows]).encode()
         desk.add_file(read_fact_checks(sheet, ReadOptions(columns={"claim": column}), "odd.csv"))
 
-    add_sheet([DAM, ONION], first)
+    add_sheet([DAM, ONION], first, "FALSE")
     add_sheet([DAM, ONION], "Heard")
     assert [check.claim for check in desk.library.fact_checks()] == [DAM, ONION]
     add_sheet([FOG], "Heard")

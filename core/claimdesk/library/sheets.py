@@ -146,11 +146,11 @@ def _in_another_column(
     by_claim = defaultdict(list)
     for old, *_ in reversed(list(dropped.values())):
         if not old.url and old.key not in used and _claim_of(old) not in claims:
-            by_claim[old.id, old.verdict, _claim_of(old)].append(old)
+            by_claim[old.id, _claim_of(old)].append(old)
     pairs = {}
     for new in (check for check in offered if check.key not in settled):
         for cell in filter(None, cells.get(new.key, ())):
-            if same := by_claim.get((new.id, new.verdict, wording(unescape(cell)))):
+            if same := by_claim.get((new.id, wording(unescape(cell)))):
                 pairs[new.key] = same.pop()
                 break
     return pairs
