@@ -211,6 +211,25 @@ def test_a_picture_and_a_link_that_failed_are_fetched_later(workspace, folder, l
     assert (link.text, list(link.post.extra), link.post.media) == (ONION, ["linked"], ())
 
 
+def test_a_source_fetches_a_fact_checks_picture_that_failed_later(workspace, later):
+    with a_site() as site:
+        sheet = f"claim,verdict,picture\n{DAM},False,{site.url}/a.jpg\n".encode()
+        site.pages["/checks.csv"] = (200, sheet, {"ETag": "a"})
+        Sources(workspace).add(f"{site.url}/checks.csv", fact_checks=True)
+        assert "a.jpg was left out" in poll(workspace)[0].note
+        site.pages["/checks.csv"] = (304, b"")
+        library, found = workspace.desk.library, []
+        (key,) = library.keys()
+        for minutes in (1, 6, 7, 40, 400):
+            later(minutes)
+            poll(workspace)
+            found.append(len(library.pictures.of(key)))
+            if minutes == 6:
+                site.pages["/a.jpg"] = (200, CHECKED)
+    assert found == [0, 0, 0, 1, 1]
+    assert [path for path, _, _ in site.asked].count("/a.jpg") == 3
+
+
 def test_an_address_is_tried_six_times_and_its_claim_keeps_its_decision(workspace, later):
     with a_site() as site:
         site.pages["/text.jpg"] = (200, b"No picture")

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from claimdesk.web.media import Fetcher
 
 
-_RETRY_MINUTES = (5, 30, 3 * 60, 24 * 60, 3 * 24 * 60)
 _OF_A_FAULT = ("media_fault", "media_tries", "media_retry_at")
 
 
@@ -41,6 +40,7 @@ def fetched(post: Post, fetcher: "Fetcher", is_saved: bool = False) -> Post:
     If that may pass, a post that `is_saved` gets the time of its next try.
     """
     from claimdesk.web.links import followed
+    from claimdesk.web.media import next_try
 
     tried, pages = post.extra.get("media_tries", ""), [m for m in post.media if m.kind == "page"]
     extra = {name: value for name, value in post.extra.items() if name not in _OF_A_FAULT}
@@ -62,12 +62,12 @@ def fetched(post: Post, fetcher: "Fetcher", is_saved: bool = False) -> Post:
         return post
     name, last = list(faults.items())[-1]
     extra = post.extra | {"media_fault": f"{name} was not fetched: {last}"}
-    tries = int(tried) if tried.isdecimal() else 0
+    tries = int(tried) + 1 if tried.isdecimal() else 1
     may_pass = any(isinstance(fault, NotFetchedYetError) for fault in faults.values())
-    if not (is_saved and may_pass and tries < len(_RETRY_MINUTES)):
+    if not (is_saved and may_pass and (retry_at := next_try(tries))):
         return replace(post, extra=extra)
     extra["media_fault"] += " It will be tried again."
-    extra |= {"media_tries": str(tries + 1), "media_retry_at": utc_time(60 * _RETRY_MINUTES[tries])}
+    extra |= {"media_tries": str(tries), "media_retry_at": retry_at}
     return replace(post, extra=extra, media=(*post.media, *pages))
 
 

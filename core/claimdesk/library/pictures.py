@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from claimdesk.errors import InputError
+from claimdesk.errors import InputError, NotFetchedYetError
 from claimdesk.files.held import HeldFile
 from claimdesk.media.frames import Fingerprint, Frame
 from claimdesk.progress import Progress, silent
@@ -74,6 +74,8 @@ class StoredIndex:
 class AddedPictures:
     count: int = 0
     faults: list[str] = field(default_factory=list)
+    not_yet: list[tuple[str, str]] = field(default_factory=list)
+    """A fact-check's key and an address, for each fault that may pass."""
 
 
 class LibraryPictures:
@@ -106,24 +108,31 @@ class LibraryPictures:
         self, given: Mapping[FactCheck, Sequence[Media]], progress: Progress = silent
     ) -> AddedPictures:
         """Of fact-checks that were just imported. Web addresses are fetched, each once."""
-        from claimdesk.web.media import fetching
-
         with self.database.reading() as db:
             rows = LibraryRows(db)
             held = rows.contents()
             keys = rows.versions.earlier_keys() | {content: key for key, content in held.items()}
+        by_key = [(keys.get(content_of(check), ""), named) for check, named in given.items()]
+        return self.add_by_key([(key, named) for key, named in by_key if key in held], progress)
+
+    def add_by_key(
+        self, given: Sequence[tuple[str, Sequence[Media]]], progress: Progress = silent
+    ) -> AddedPictures:
+        """The same, for the fact-checks with these keys."""
+        from claimdesk.web.media import fetching
+
         added = AddedPictures()
         with fetching() as fetcher:
-            for done, (check, named) in enumerate(given.items()):
+            for done, (key, named) in enumerate(given):
                 progress("Adding pictures", done, len(given))
-                if (key := keys.get(content_of(check), "")) not in held:
-                    continue
                 known = {name for each in self.of(key) for name in (each.digest, each.name)}
                 for each in (each for each in named if (each.digest or each.name) not in known):
                     try:
                         added.count += self.add(key, fetcher.media(each), progress)
                     except InputError as error:
                         added.faults.append(f"{each.name[:200]} was left out: {error}")
+                        if isinstance(error, NotFetchedYetError):
+                            added.not_yet.append((key, each.name))
         return added
 
     def remove(self, key: str, digest: str) -> None:

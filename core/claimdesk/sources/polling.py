@@ -22,11 +22,12 @@ from claimdesk.settings import days_to_keep
 from claimdesk.sources.kinds.fetched import FetchedPage, Poll
 from claimdesk.sources.kinds.parts import in_parts
 from claimdesk.sources.kinds.readers import READERS
+from claimdesk.sources.missing_pictures import MISSING, MissingPicture, newly_missing, still_missing
 from claimdesk.sources.sources import Sources, check_allowed, counted
 from claimdesk.sources.workspace import Workspace
 from claimdesk.store import arrivals
 from claimdesk.store.locks import lock_path
-from claimdesk.store.sources import Source, SourceRows, age_of, in_seconds
+from claimdesk.store.sources import Position, Source, SourceRows, age_of, in_seconds
 from claimdesk.text.address_secrets import without_secrets
 from claimdesk.web.client import RateLimitError, Web
 from claimdesk.web.media import to_be_followed
@@ -147,10 +148,22 @@ class Poller:
             address = web.signed_in(address)
         library = self.workspace.desk.library
         poll = Poll(address, mask.lifted(position), web, library, source.encoding)
+        missing: list[MissingPicture] = poll.position.pop(MISSING, [])
+        if missing:
+            with self.workspace.in_use(last_restore):
+                missing = still_missing(missing, library.pictures, progress)
+                self._store(source, FetchedPage(poll.position), missing, mask)
         try:
             for page in READERS[source.kind, source.brings](poll):
                 with self.workspace.in_use(last_restore):
-                    polled.new += self._save(source, _to_store(poll, page, mask), notes, progress)
+                    masked = _to_store(poll, page, mask)
+                    # Fact-checks go in before the position does. Adding them twice adds nothing.
+                    new = self._add_checks(source, masked, progress)
+                    if masked.pictures:
+                        added = library.pictures.add_all(masked.pictures, progress)
+                        notes += added.faults
+                        missing += newly_missing(added, missing)
+                    polled.new += self._store(source, masked, missing, mask, new)
                     if page.title:
                         polled.source = sources.take_title(
                             polled.source, mask.over_text(page.title)
@@ -158,23 +171,31 @@ class Poller:
         finally:
             notes += poll.all_notes()
 
-    def _save(self, source: Source, page: FetchedPage, notes: list[str], progress: Progress) -> int:
-        """Fact-checks go in before the position does. Adding them twice adds nothing."""
-        desk, new = self.workspace.desk, 0
-        name = LIVE_FEED if source.kind == LIVE_FEED else source.name
+    def _add_checks(self, source: Source, page: FetchedPage, progress: Progress) -> int:
+        desk, name = self.workspace.desk, LIVE_FEED if source.kind == LIVE_FEED else source.name
         # Any import, even of nothing new, would have every batch matched again.
         if page.checks and not desk.library.has_all(page.checks, name):
-            new = desk.add(page.checks, name, progress).new
+            return desk.add(page.checks, name, progress).new
+        return 0
+
+    def _store(
+        self,
+        source: Source,
+        page: FetchedPage,
+        missing: list[MissingPicture],
+        mask: SecretMask,
+        new_checks: int = 0,
+    ) -> int:
+        """The page's posts, with the position. Returns how many posts and fact-checks are new."""
+        posts = page.posts
         if source.follows_links:
-            marked = [each._replace(post=to_be_followed(each.post)) for each in page.posts]
-            page = replace(page, posts=marked)
-        if page.pictures:
-            notes += desk.library.pictures.add_all(page.pictures, progress).faults
+            posts = [each._replace(post=to_be_followed(each.post)) for each in posts]
+        position = page.position | {MISSING: missing} if missing else page.position
         with self._database.writing() as db:
             rows = SourceRows(db)
             _position(rows, source)
-            new += arrivals.take_in(db, page.posts, page.file)
-            rows.advance(source.id, page.position, new)
+            new = new_checks + arrivals.take_in(db, posts, page.file)
+            rows.advance(source.id, mask.over_position(position), new)
         return new
 
 
@@ -188,10 +209,10 @@ def _to_store(poll: Poll, page: FetchedPage, mask: SecretMask) -> FetchedPage:
         poll.notes.append(f"A post of over {POST_CHARACTERS:,} characters is stored in parts.")
     has_secrets = without_secrets(mask.address) != mask.address
     checks = [mask.over_check(check) for check in page.checks] if has_secrets else page.checks
-    return replace(page, position=mask.over_position(page.position), posts=posts, checks=checks)
+    return replace(page, posts=posts, checks=checks)
 
 
-def _position(rows: SourceRows, source: Source) -> dict[str, object]:
+def _position(rows: SourceRows, source: Source) -> Position:
     if (position := rows.position(source)) is None:
         raise ConflictError("It was removed meanwhile.")
     return position

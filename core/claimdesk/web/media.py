@@ -12,6 +12,7 @@ from claimdesk.files import limits
 from claimdesk.files.held import HeldFile
 from claimdesk.formats.documents.attachments import media_of
 from claimdesk.records import Media, Post, web_address
+from claimdesk.store.clock import utc_time
 from claimdesk.text.links import lone_link
 from claimdesk.web.client import Bounds, Reply, RetryPolicy, StatusError, Web
 from claimdesk.web.playlists import download_stream, is_playlist
@@ -19,6 +20,12 @@ from claimdesk.web.private import Guard
 
 _MEDIA_BOUNDS = Bounds(megabytes=limits.UPLOAD_MEGABYTES, seconds=300)
 _FAILURES_OF_A_HOST = 3
+_RETRY_MINUTES = (5, 30, 3 * 60, 24 * 60, 3 * 24 * 60)
+
+
+def next_try(tries: int) -> str | None:
+    """When to ask again for an address that has failed so often. None once it is given up."""
+    return utc_time(60 * _RETRY_MINUTES[tries - 1]) if tries <= len(_RETRY_MINUTES) else None
 
 
 def to_be_followed(post: Post) -> Post:
