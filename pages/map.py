@@ -192,7 +192,7 @@ def map_batch(opened: OpenBatch) -> None:
             return
         st.caption(
             "Hover over a point to read it. In 2D, draw a lasso around posts to list them and send "
-            "them to the queue. The words name each cluster. This view keeps "
+            "them to the queue. This view keeps "
             f"{variance[min(dimensions, len(variance)) - 1]:.0%} of the differences between posts."
         )
         st.plotly_chart(maps.variance_curve(variance), theme=None, config=CONFIG)

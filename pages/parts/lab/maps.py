@@ -1,5 +1,6 @@
 """The Map page's figures."""
 
+import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -28,8 +29,8 @@ _ORDERS: Mapping[str, Sequence[str]] = {
 _DECISIONS = (colours.OWN, colours.VERMILION, colours.SKY, colours.PURPLE)
 _SHAPES = ("circle", "diamond", "square")
 _TRAINING = {1: ("worth checking", "cross"), 0: ("not worth checking", "circle-open")}
-_LABEL_ROOM = 0.25, 0.06
-"""How far apart two clusters' names must be, as shares of the map's width and height."""
+_NAME_LETTERS = 20
+"""In one line of a cluster's name, so that four names fit side by side."""
 
 
 def _looks(colour_by: str, values: Sequence[str]) -> dict[str, dict[str, str]]:
@@ -50,19 +51,33 @@ def _trace(rows: pd.DataFrame, name: str, marker: Mapping[str, object], dimensio
     )
 
 
-def _name_clusters(figure: go.Figure, posts: pd.DataFrame, clusters: Sequence[Cluster]) -> None:
-    """Each at its cluster's middle, or just below another name that is there."""
-    room = np.ptp(posts[["x", "y"]].to_numpy(), axis=0) * _LABEL_ROOM
-    taken: list[Floats] = []
-    for cluster in clusters:
-        place = posts.iloc[cluster.rows][["x", "y"]].median().to_numpy().copy()
-        while any((np.abs(place - other) < room).all() for other in taken):
-            place[1] -= room[1] / 2
-        taken.append(place)
-        text = f"<b>{hover_text(cluster.name)}</b>"
-        figure.add_annotation(
-            x=place[0], y=place[1], text=text, showarrow=False, bgcolor="#ffffffb0"
-        )
+def _name_clusters(
+    figure: go.Figure, posts: pd.DataFrame, training: pd.DataFrame, clusters: Sequence[Cluster]
+) -> None:
+    """In a row above all the points and a row below, each with a line to its cluster's middle."""
+    points = np.vstack([each[["x", "y"]].to_numpy(float) for each in (posts, training)])
+    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
+    gap = 0.06 * (top - bottom)
+    middles = [(*posts.iloc[each.rows][["x", "y"]].median(), each.name) for each in clusters]
+    middles.sort(key=lambda middle: middle[1])
+    lower, upper = middles[: len(middles) // 2], middles[len(middles) // 2 :]
+    for row, height, anchor in ((lower, bottom - gap, "top"), (upper, top + gap, "bottom")):
+        for place, (x, y, name) in enumerate(sorted(row)):
+            lines = textwrap.wrap(name, _NAME_LETTERS, max_lines=2, placeholder="…")
+            figure.add_annotation(
+                text="<br>".join(hover_text(line.strip("· ")) for line in lines),
+                font={"weight": "bold"},
+                x=x,
+                y=y,
+                ax=left + (right - left) * (place + 0.5) / len(row),
+                ay=height,
+                axref="x",
+                ayref="y",
+                yanchor=anchor,
+                arrowcolor=colours.OWN,
+                arrowwidth=1,
+                arrowhead=0,
+            )
 
 
 def scatter(
@@ -97,7 +112,7 @@ def scatter(
                 trace.selectedpoints = np.flatnonzero(rows.index.isin(chosen))
             figure.add_trace(trace)
     if dimensions == 2 and len(clusters) > 1:
-        _name_clusters(figure, posts, clusters)
+        _name_clusters(figure, posts, training, clusters)
     across, up = "The direction in which posts differ most", "The next such direction"
     styled(figure, title, across, up, HEIGHT, 13)
     axes = {
@@ -107,7 +122,8 @@ def scatter(
     return figure.update_layout(
         dragmode="lasso" if dimensions == 2 else "turntable",
         showlegend=True,
-        scene=axes,
+        # From the usual distance, the lower axes' names are cut off.
+        scene=axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.55, "y": 1.55, "z": 0.7}}},
         hoverlabel={"bgcolor": "white"},
         margin={"t": 40},
         legend={"orientation": "v", "x": 1, "y": 1, "yref": "paper", "yanchor": "top"},
