@@ -1,5 +1,6 @@
 """Explain: why a post scores as it does, in the desk's terms and in the paper's."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import streamlit as st
@@ -200,7 +201,10 @@ def explain_post(opened: OpenBatch | None) -> None:
                 if linked
                 else "In your own library, not the sample's."
             )
-        show_own_matches(result, unfold=False)
+        if result.matches or len(library):
+            show_own_matches(result, unfold=False)
+        else:
+            st.info("Your library is empty. Add fact-checks on the Library page.")
         if opened and linked and linked.group:
             link_to_claim(
                 workspace,
@@ -217,13 +221,18 @@ def evenly_spread(texts: Sequence[str], most: int) -> list[str]:
 
 
 def explain_batch(opened: OpenBatch) -> None:
+    counts = Counter(result.language for result in opened.batch)
+    offered = [code for code, count in counts.most_common() if code in LANGUAGES and count > 1]
+    if not offered:
+        st.info("This needs two posts in English, or two in Arabic. Triage more posts.")
+        return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         code = st.radio(
             "Language",
-            list(LANGUAGES),
+            offered,
             format_func=language_name,
             horizontal=True,
-            key="explain language",
+            key=f"explain language {opened.label}",
             persist_state="session",
         )
         share = st.slider(
@@ -239,9 +248,7 @@ def explain_batch(opened: OpenBatch) -> None:
         )
         language, stop_words = LANGUAGES[code], count_stop_words()
     texts = [result.claim for result in opened.batch.filter(languages=[language])]
-    if len(texts) < 2:
-        st.info(f"This batch has fewer than two posts in {language_name(language)}.")
-    elif parser_is_ready(language):
+    if parser_is_ready(language):
         cut = max(1, len(texts) * share // 100)
         parts = {"The top": texts[:cut], "The rest": texts[cut:]}
         st.caption(

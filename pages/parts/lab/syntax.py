@@ -120,7 +120,9 @@ def show_histograms(
             column.caption(f"{KINDS[kind]}: the parser found none.")
             continue
         gaps = table[subject] - table[reference]
-        finding = f"{subject}: more “{gaps.idxmax()}”" if gaps.max() > 0 else "None stands out"
+        finding = "None stands out"
+        if gaps.max() > 0:
+            finding = f"{subject}: more “{gaps.idxmax()}” than {reference.lower()}"
         if is_one_post and not table[reference].any():
             finding = "The training tweets' parser finds none"
         # Not the chart's own subtitle, which does not follow the theme.

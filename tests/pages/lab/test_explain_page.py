@@ -2,7 +2,7 @@ import re
 
 from analyst import Analyst
 from browsing import settled
-from desks import FOG, ONION
+from desks import FOG, ONION, saved
 from lab_pages import fits, go_to, tab
 from playwright.sync_api import expect
 
@@ -51,7 +51,16 @@ def test_a_claim_of_the_queue_is_explained_by_a_link_and_a_pasted_post_is_kept(
     explain(analyst, f"{FOG}. " * 60 + f"{ONION}.")
     analyst.sees("The post has 2,586 characters. This passage earned its score")
     expect(words).to_contain_text(ONION)
-    analyst.sees("There was nothing to compare it with")
+    analyst.sees("Your library is empty. Add fact-checks")
+
+
+def test_a_batch_is_explained_in_the_language_that_it_has(analyst, lab):
+    page, arabic = analyst.page, ["ارتفع سعر الخبز بنسبة 40٪", "أغلقت الحكومة ثلاث مدارس أمس"]
+    for texts, said in (([FOG], "This needs two posts"), ([FOG, *arabic], "than the rest")):
+        page.goto(f"{lab.url}/explain?batch={saved(lab.workspace, texts)}&tab=The+whole+batch")
+        analyst.sees(said)
+    expect(page.get_by_role("radio", name="Arabic")).to_be_checked()
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
 
 
 def test_explain_needs_no_button_and_the_rest_of_the_lab_comes_in_one_step(new_page, lab):
