@@ -22,7 +22,7 @@ from pages.parts.lab.own_posts import show_own_posts
 from pages.parts.lab.tabs import open_batch_on_same_tab, open_tab
 from pages.parts.shell import plots
 from pages.parts.shell.figures import CONFIG
-from pages.parts.shell.frame import refusals
+from pages.parts.shell.frame import literal, refusals
 from pages.parts.shell.markup import render
 from pages.parts.shell.tables import show_table
 from pages.parts.shell.waiting import with_results
@@ -91,10 +91,11 @@ def show_tables() -> None:
 
 
 def show_inside() -> None:
-    outcomes = {outcome.run: outcome for outcome in table_outcomes(choose_table([3, 4], "inside"))}
-    names = {run: f"{outcome.about} ({run})" for run, outcome in outcomes.items()}
+    table = choose_table([3, 4], "inside")
+    outcomes = {outcome.run: outcome for outcome in table_outcomes(table)}
+    names = {run: outcome.name for run, outcome in outcomes.items()}
     members = {
-        (run, n): f"{names[run]}: {EMBEDDINGS[setting['embedding']].label}"
+        (run, n): f"{run}: {EMBEDDINGS[setting['embedding']].label}"
         for run, outcome in outcomes.items()
         for n, setting in enumerate(outcome.settings)
     }
@@ -104,6 +105,7 @@ def show_inside() -> None:
         "The SVM's settings, as the paper searches them", members, format_func=members.__getitem__
     )
     grid.plotly_chart(lab_charts.heat_map(outcomes[run], member), theme=None, config=CONFIG)
+    grid.caption(literal(f"One SVM of {names[run]}."))
     chosen = curves.multiselect(
         "Precision of",
         list(outcomes),
@@ -113,6 +115,7 @@ def show_inside() -> None:
     )
     drawn = {run: (steadied(outcomes[run]) or outcomes[run]).arrays["precisions"] for run in chosen}
     curves.plotly_chart(lab_charts.precision_recall(drawn, names), theme=None, config=CONFIG)
+    curves.caption(TRIALS[TRIAL_OF_TABLE[table]].data)
 
 
 def show_speed() -> None:
@@ -124,8 +127,10 @@ def show_speed() -> None:
             f"Each search is among {TIMED_CLAIMS} claims. Every tweet has a fact-check there, "
             "so the desk's verifier reads them all: its slowest case."
             if table == 5
-            else "Runs on the same models take the same time, and AraVec's were not timed."
+            else "Runs on the same models take the same time."
         )
+        if table == 4:
+            method += " AraVec's were not timed."
         st.caption(f"Processor time in one run, with the models loaded. {method}")
 
 

@@ -67,6 +67,29 @@ def test_the_words_of_a_finding_follow_its_figures():
     )
 
 
+def finding_on(words):
+    (found,) = (finding for finding in findings() if words in finding.chart.title)
+    return found
+
+
+def test_the_desk_is_set_beside_the_papers_best_runs():
+    ranker, matcher = finding_on("the desk's ranker"), finding_on("The desk's matcher")
+    runs = [row for row in every_column(3) if row["Code"].startswith("Run")]
+    assert ranker.chart.changes[0].figures.endswith(max(row["Mean"] for row in runs))
+    assert ranker.chart.title.endswith("cannot be told from its best")
+    searches = [row.measured for row in table_rows(5) if row.outcome.run != DESK]
+    assert matcher.chart.changes[0].before.measured == max(searches)
+
+
+def test_a_finding_gives_what_speaks_against_it():
+    assert "in English it misses more repeats" in finding_on("tuning on streams").chart.title
+    assert "hurts with the multilingual model" in finding_on("In search").chart.title
+    assert "a stand-in for GloVe trails BERT" in finding_on("GloVe").chart.title
+    matches = finding_on("Against wrong matches")
+    assert "shows no match at all" in matches.remark
+    assert "not judged" not in matches.chart.note
+
+
 def test_a_bar_runs_from_zero_to_its_change_on_an_axis_that_holds_its_interval():
     for chart in [*(finding.chart for finding in findings()), *charts().values()]:
         plot = plots.differences(chart)
@@ -82,6 +105,7 @@ def test_a_bar_runs_from_zero_to_its_change_on_an_axis_that_holds_its_interval()
 def test_a_search_run_is_named_after_the_model_that_ran_and_a_stand_in_is_marked():
     named = {(o.about.partition(",")[0], o.models[0].split()[0]) for o in table_outcomes(5)}
     assert len(named) == len(dict(named)) == len({model for _, model in named}) == 4
+    assert table_outcomes(5)[0].name.endswith("(Run-1, stand-in)")
     size = charts()["Paper: size"].changes[0]
     assert size.before.models[0].split()[0] != size.after.models[0]
     rows = plots.differences(charts()["Paper: search"]).rows
@@ -123,8 +147,11 @@ def test_a_term_is_explained_once_where_it_first_appears():
 def test_the_manual_and_the_command_give_the_measured_changes():
     manual = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8")
     for finding in findings():
+        assert f"| **{finding.chart.title}** |" in manual
         for change in finding.chart.changes:
-            assert f"| {change.name} | {change.figures} {change.trial.unit} |" in manual
+            low, high = (change.trial.number(end, "+") for end in change.interval)
+            figures = f"{change.figures} {change.trial.unit} | {change.amount} ({low} to {high})"
+            assert f"| {change.name} | {figures} |" in manual
     listed = records("experiments", "--ablations")
     assert len(listed) == sum(len(chart.changes) for chart in charts().values())
     assert all((r["verdict"] == "noise") == (r["low"] <= 0 <= r["high"]) for r in listed)

@@ -61,7 +61,7 @@ def contenders(workspace: Workspace) -> dict[str, Contender]:
         )
 
     found = {
-        "desk": Contender("The desk", lambda: desk.using(ShippedRanker())),
+        "desk": Contender("The desk's default ranker", lambda: desk.using(ShippedRanker())),
         "not-tuned": stock("The desk without fine-tuning", "grades"),
         "not-graded": stock("The desk without fine-tuning or grades", "people"),
         "checkthat": Contender("The desk's benchmark head", lambda: desk.using(CheckThatRanker())),

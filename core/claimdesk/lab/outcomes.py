@@ -80,6 +80,14 @@ class Outcome:
     def interval(self) -> tuple[float, float]:
         return metrics.interval(self.arrays["replicates"])
 
+    @property
+    def name(self) -> str:
+        """What it is, with its code and whether a stand-in ran."""
+        if self.run in DESK_MODELS:
+            return self.about
+        stands_in = any("stand-in" in model for model in self.models)
+        return f"{self.about} ({self.run}{', stand-in' if stands_in else ''})"
+
     def record(self) -> dict[str, Any]:
         return {
             "table": self.table,

@@ -87,19 +87,22 @@ def speed_chart(runs: Sequence[TimedRun], axis: str) -> go.Figure:
             hovertemplate="%{x:.1f} posts a second<br>%{y:.3f}<extra></extra>",
             marker={"size": 16, "color": colour},
         )
-    # Neighbours by accuracy take their labels above and below in turn.
-    for place, run in enumerate(sorted(runs, key=lambda run: run.measured)):
+    best = max(runs, key=lambda run: run.measured)
+    for run in runs:
         figure.add_annotation(
             x=np.log10(run.rate),
             y=run.measured,
             text=run.name,
             showarrow=False,
-            yshift=22 if place % 2 else -22,
+            yshift=22 if run is best else -22,
             font={"size": 13},
         )
     main = others[0]
     times = desk.rate / main.rate
-    title = f"The desk's default model runs at {round(times, 1):g} times the speed of {main.code}"
+    title = (
+        f"The desk's default model runs at {round(times, 1):g} times the speed of {main.code}, "
+        f"and scores {desk.measured:.3f} to its {main.measured:.3f}"
+    )
     styled(figure, title, "Posts a second on one core (logarithmic)", axis, _HEIGHT + 40, 14)
     rates, figures = np.log10([run.rate for run in runs]), [run.measured for run in runs]
     margin = max(0.25, 0.4 * np.ptp(rates)), max(0.02, 0.25 * np.ptp(figures))

@@ -18,7 +18,7 @@ class Told:
     finding: Finding
     plot: Plot
     terms: dict[str, str]
-    """Those that it is the first to use."""
+    """Those that it is the first to use. With no chart, its baseline and test posts come first."""
 
     @property
     def in_brief(self) -> dict[tuple[str, str], list[tuple[str, Change]]]:
@@ -43,9 +43,11 @@ def story(glossary: Glossary, with_charts: bool) -> Story:
     for finding in findings():
         chart, plot = finding.chart, plots.differences(finding.chart)
         texts = [chart.title, *(change.sentence for change in chart.changes), finding.remark]
+        setting = {}
         if with_charts:
             texts += [*plot.texts, chart.method]
-        elif chart.stand_ins:
-            texts.append("stand-in")
-        told.append(Told(finding, plot, glossary.new_in(texts)))
+        else:
+            setting = {"Against": f"{chart.baseline}.", "Tested on": chart.data}
+            texts += [*setting.values(), "stand-in" if chart.stand_ins else ""]
+        told.append(Told(finding, plot, setting | glossary.new_in(texts)))
     return Story(opening, told)

@@ -29,6 +29,8 @@ _ORDERS: Mapping[str, Sequence[str]] = {
 _DECISIONS = (colours.OWN, colours.VERMILION, colours.SKY, colours.PURPLE)
 _SHAPES = ("circle", "diamond", "square")
 _TRAINING = {1: ("worth checking", "cross"), 0: ("not worth checking", "circle-open")}
+_CAMERA = {"eye": {"x": 1.45, "y": 1.45, "z": 0.4}, "center": {"z": -0.25}}
+"""From the usual place, the lower axes' names are cut off."""
 _NAME_LETTERS = 20
 """In one line of a cluster's name, so that four names fit side by side."""
 
@@ -122,8 +124,7 @@ def scatter(
     return figure.update_layout(
         dragmode="lasso" if dimensions == 2 else "turntable",
         showlegend=True,
-        # From the usual distance, the lower axes' names are cut off.
-        scene=axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.55, "y": 1.55, "z": 0.7}}},
+        scene=axes | {"aspectmode": "cube", "camera": _CAMERA},
         hoverlabel={"bgcolor": "white"},
         margin={"t": 40},
         legend={"orientation": "v", "x": 1, "y": 1, "yref": "paper", "yanchor": "top"},

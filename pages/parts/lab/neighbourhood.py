@@ -16,7 +16,8 @@ _OFFERED = 2000
 _DISTANCES = {
     KD_TREE: "the paper's search by straight-line distance, run here on the desk's multilingual "
     "encoder. It has no fixed scale, so compare it only within this list.",
-    COSINE: "the paper's search by angle, on the same encoder: 0 is the same meaning, and about 1 is unrelated.",
+    COSINE: "the paper's search by angle, on the same encoder: 0 is the same meaning, and "
+    "about 1 is unrelated.",
     DESK_MATCHER: "the same kind of distance, on the desk's own numbers. It also weighs shared "
     "words and reads the closest claims, so its order can differ from its distances.",
 }

@@ -4,7 +4,7 @@ from dataclasses import replace
 from analyst import separate_claims
 from browsing import choose, settled
 from desks import DAM, FOG, saved
-from lab_pages import fits, go_to, tab
+from lab_pages import fits, go_to, labels_in_the_way, tab
 from playwright.sync_api import expect
 from support import dashboard, needs_all_datasets
 
@@ -12,7 +12,7 @@ from claimdesk import Post
 from claimdesk.lab import switches
 from claimdesk.lab.studies.charts import CHART_PARTS, chart_label, charts, english_change
 from claimdesk.lab.studies.findings import findings
-from claimdesk.lab.studies.tables import table_rows
+from claimdesk.lab.studies.tables import table_rows, timed_runs
 
 
 def test_each_lab_page_takes_twenty_thousand_posts(analyst, lab):
@@ -64,6 +64,9 @@ def test_the_findings_come_first_and_are_presented_one_a_screen(analyst, lab):
     fits(page.locator(".cd-finding").first)
     titles = [finding.chart.title for finding in findings()]
     expect(page.locator(".cd-finding h4")).to_contain_text(titles)
+    expect(page.locator(".cd-finding").first).to_contain_text(
+        "Against: the desk without fine-tuning. Tested on: Real posts on all subjects, model-"
+    )
     analyst.button("Present").click()
     expect(page.locator(".cd-slide")).to_contain_text("The task:")
     titles = _slide_titles()
@@ -71,7 +74,8 @@ def test_the_findings_come_first_and_are_presented_one_a_screen(analyst, lab):
         settled(page)
         analyst.press("ArrowRight")
         expect(page.locator(".cd-slide h2")).to_have_text(title)
-        fits(page.locator(".cd-slide > *").last)
+        last = page.locator(".cd-slide > *").last.bounding_box()
+        assert last["y"] + last["height"] <= analyst.button("Leave").bounding_box()["y"], title
     settled(page)
     analyst.press("ArrowLeft")
     expect(page.locator(".cd-slide h2")).to_have_text(titles[-2])
@@ -97,6 +101,11 @@ def test_every_chart_fits_the_screen_and_the_report_tells_the_same_story(analyst
     for name, text in (("Inside a run", "Best on dev"), ("Accuracy against speed", "the speed of")):
         tab(analyst, name)
         fits(page.get_by_test_id("stPlotlyChart").filter(has_text=text))
+    for table in (5, 4, 3):
+        page.get_by_text(f"(table {table})").click()
+        desk, paper, *_ = timed_runs(table)
+        scores = f"scores {desk.measured:.3f} to its {paper.measured:.3f}"
+        assert labels_in_the_way(page.get_by_test_id("stPlotlyChart").filter(has_text=scores)) == []
     tab(analyst, "Train your own")
     analyst.sees("Training needs these data sets")
 

@@ -3,7 +3,7 @@ import re
 from browsing import choose, settled
 from desks import DAM, FOG, ONION, saved
 from filelock import FileLock
-from lab_pages import fits, go_to, tab
+from lab_pages import fits, go_to, labels_in_the_way, tab
 from playwright.sync_api import expect
 
 from claimdesk import FactCheck
@@ -24,21 +24,6 @@ def lasso_everything(page, chart):
     page.mouse.up()
 
 
-def names_in_the_way(chart):
-    """The clusters' names that touch a point or another name."""
-    return chart.evaluate("""chart => {
-        const names = [...chart.querySelectorAll(".annotation-text")];
-        const others = [...names, ...chart.querySelectorAll(".scatterlayer .point")];
-        const touch = (...both) => {
-            const [a, b] = both.map(each => each.getBoundingClientRect());
-            return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        };
-        return names
-            .filter(name => others.some(other => other !== name && touch(name, other)))
-            .map(name => name.textContent);
-    }""")
-
-
 def test_the_map_sends_a_lasso_to_the_queue_and_keeps_its_choices(analyst, lab, sample_batch):
     page = analyst.page
     page.goto(f"{lab.url}/map")
@@ -47,8 +32,7 @@ def test_the_map_sends_a_lasso_to_the_queue_and_keeps_its_choices(analyst, lab, 
     expect(chart.locator(".scatterlayer .point")).to_have_count(60)
     expect(chart.locator(".legend")).to_contain_text("Health")
     fits(chart)
-    expect(chart.locator(".annotation-text").nth(3)).to_be_visible()
-    assert names_in_the_way(chart) == []
+    assert labels_in_the_way(chart) == []
 
     choose(page, "Place posts by", "What the desk's ranker sees, Arabic")
     arabic = len(sample_batch.filter(languages=["ar"]))

@@ -133,9 +133,13 @@ class Chart:
         return self.axis or self.changes[0].trial.axis
 
     @property
+    def data(self) -> str:
+        """The test posts, and who labelled them."""
+        return " ".join(dict.fromkeys(change.trial.data for change in self.changes))
+
+    @property
     def method(self) -> str:
-        data = dict.fromkeys(change.trial.data for change in self.changes)
-        return " ".join([*data, self.note]).strip()
+        return f"{self.data} {self.note}".strip()
 
     @property
     def stand_ins(self) -> list[str]:

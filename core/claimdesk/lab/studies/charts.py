@@ -8,7 +8,7 @@ from claimdesk.lab.outcomes import DESK, DESK_CHECKTHAT, table_outcomes
 from claimdesk.lab.runs import GLOVE_ENSEMBLE, RUNS
 from claimdesk.lab.studies.changes import Change, Chart, counted
 from claimdesk.lab.studies.measurements import TRIAL_OF_TABLE, measurements
-from claimdesk.lab.studies.stream_charts import stream_charts
+from claimdesk.lab.studies.stream_charts import stream_charts, unjudged_note
 from claimdesk.lab.studies.variants import (
     LANGUAGES,
     NO_MEANING,
@@ -26,7 +26,7 @@ NO_GRAMMAR = "Without counts of grammar"
 RUN_1 = f"{BASELINE.about} (the paper's Run-1)"
 STOCK_NOTE = (
     "“Without fine-tuning” is a linear head on the encoder as published, trained on the same "
-    "posts. In Arabic it also lacks the desk's correction from spelling."
+    "posts. It also lacks the score's corrections: the adjustment, and Arabic's second reading."
 )
 VERIFIER_NOTE = "Without the verifier, the search marks as many everyday posts as the desk does."
 DESK_NOTE = (
@@ -89,8 +89,7 @@ def _desk_matching(subject: str, trial: str) -> Chart:
             f"{few_marks()} These variants mark {counts}, and one that marks fewer is right more "
             f"easily. {note}"
         )
-        if unjudged := sum(change.after.figures["not judged"] for change in found):
-            note += f" {unjudged:.0f} of the variants' matches were not judged, and count as wrong."
+        note += unjudged_note(found)
     return _chart(subject, THE_DESK, found, note)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
-from claimdesk.lab.outcomes import DESK, table_outcomes
+from claimdesk.lab.outcomes import DESK, DESK_MODELS, table_outcomes
 from claimdesk.lab.runs import GLOVE_ENSEMBLE
 from claimdesk.lab.studies import charts, stream_charts
 from claimdesk.lab.studies.changes import Change, Chart
 from claimdesk.lab.studies.charts import RUN_1, english_change, matching_change
+from claimdesk.lab.studies.tables import steadied
 from claimdesk.lab.studies.variants import (
     FROM_GRADES,
     FROM_PEOPLE,
@@ -28,7 +29,7 @@ from claimdesk.lab.studies.variants import (
 from claimdesk.lab.switches import BASELINE, NO_SYNTAX, REDEALT
 
 DESK_PART, STREAM_PART, PAPER_PART = "The desk", "The desk on a real stream", "The paper's method"
-_VERBS = {"gain": "beats", "noise": "is level with", "loss": "trails"}
+_VERBS = {"gain": "beats", "noise": "cannot be told from", "loss": "trails"}
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,8 @@ def _grades_on_peoples_labels() -> Finding:
 
 
 def _fine_tuning() -> Finding:
-    found = _in_both_languages("Without it", DESK, NOT_TUNED)
-    title = f"Fine-tuning {effects(found)}"
+    found = _in_both_languages("Without either", DESK, NOT_TUNED)
+    title = f"Fine-tuning, together with correcting the score, {effects(found)}"
     return Finding(DESK_PART, Chart(title, THE_DESK, list(found.values()), charts.STOCK_NOTE))
 
 
@@ -126,10 +127,11 @@ def _judging_groups() -> Finding:
     return Finding(STREAM_PART, chart)
 
 
-def _in_grouping(subject: str, variant: str, trial: str, other_trial: str) -> Finding:
+def _in_grouping(subject: str, variant: str, trial: str, other_trial: str, cost: str) -> Finding:
     """Right groups and whole groups pull apart, so the remark gives the other measure."""
     found = stream_charts.in_both_languages(trial, variant)
-    english, arabic = stream_charts.in_both_languages(other_trial, variant).values()
+    others = stream_charts.in_both_languages(other_trial, variant)
+    english, arabic = others.values()
     number, unit = english.trial.number, english.trial.unit
     remark = (
         f"Without it, {number(english.after.measured)} {unit} in English "
@@ -137,50 +139,80 @@ def _in_grouping(subject: str, variant: str, trial: str, other_trial: str) -> Fi
         f"Arabic ({number(arabic.before.measured)})."
     )
     title = f"{subject} {effects(found)}"
+    if places := [place for place, change in others.items() if change.verdict == "gain"]:
+        title += f"; {' and '.join(places)} it {cost}"
     chart = Chart(title, THE_DESK, list(found.values()), stream_charts.REFITTING_NOTE)
     return Finding(STREAM_PART, chart, remark)
 
 
 def _tuning_on_streams() -> Finding:
     subject = "Against wrong groups, tuning on streams"
-    return _in_grouping(subject, NO_STREAM_TUNING, "grouped-pairs", "true-pairs")
+    return _in_grouping(
+        subject, NO_STREAM_TUNING, "grouped-pairs", "true-pairs", "misses more repeats"
+    )
 
 
 def _spelling() -> Finding:
     subject = "In finding repeats, spelling"
-    return _in_grouping(subject, NO_SPELLING, "true-pairs", "grouped-pairs")
+    return _in_grouping(
+        subject, NO_SPELLING, "true-pairs", "grouped-pairs", "joins more wrong pairs"
+    )
 
 
 def _judging_matches() -> Finding:
     found = stream_charts.in_both_languages("no-wrong-match", NO_JUDGES)
     title = f"Against wrong matches, judging each pair {effects(found)}"
     note = stream_charts.wrong_matches_note(found.values())
-    return Finding(STREAM_PART, Chart(title, THE_DESK, list(found.values()), note))
+    shown = sum(c.before.figures[kind] for c in found.values() for kind in ("right", "wrong"))
+    remark = "" if shown else "The desk shows no match at all on these streams, right or wrong."
+    return Finding(STREAM_PART, Chart(title, THE_DESK, list(found.values()), note), remark)
 
 
-def _against_the_desk() -> Finding:
+def _against_the_ranker() -> Finding:
+    """Run-1 is among the paper's weaker runs here, so the best of them is set beside it."""
+    outcomes = (outcome for outcome in table_outcomes(3) if outcome.run not in DESK_MODELS)
+    runs = {outcome.run: run for outcome in outcomes if (run := steadied(outcome))}
+    code = max(runs, key=lambda code: runs[code].measured)
+    best = Change.of("The paper's best run here", "english", BASELINE.key, runs[code].variant, code)
     same = Change.of(charts.ON_SAME_DATA, "english", BASELINE.key, SAME_DATA)
-    ranking = Change.of(charts.RANKERS[DESK], "english", BASELINE.key, DESK)
-    matching = Change.of("The desk's matcher", "retrieval", "Run-1", DESK)
-    alone, shipped = _VERBS[same.verdict], _VERBS[ranking.verdict]
-    title = f"The desk's ranker {alone} the paper's on the same tweets, and " + (
-        "as it ships" if alone == shipped else f"{shipped} it as it ships"
+    shipped = Change.of(charts.RANKERS[DESK], "english", BASELINE.key, DESK)
+    same_to_best, shipped_to_best = (replace(each, before=best.after) for each in (same, shipped))
+    title = (
+        f"On the same tweets, the desk's ranker {_VERBS[same.verdict]} the paper's main run, and "
+        f"{_VERBS[same_to_best.verdict]} its best"
     )
     remark = (
-        f"Of the default ranker's {ranking.amount}, its encoder and head give {same.amount}. "
-        "The rest is more data, and fine-tuning on it."
+        f"Against the best run it has {same_to_best.amount}, {same_to_best.sureness}, and the "
+        f"default ranker {shipped_to_best.amount}, {shipped_to_best.sureness}."
     )
-    baseline = "the paper's main run for each task (Run-1)"
-    note = f"{charts.DESK_NOTE} {charts.SAME_DATA_NOTE} Its matcher also learnt from more."
-    chart = Chart(title, baseline, [same, ranking, matching], note, "MAP, or MAP@5")
+    note = f"{charts.DESK_NOTE} {charts.SAME_DATA_NOTE} The best run was picked on these tests."
+    chart = Chart(title, "the paper's main run (Run-1)", [best, same, shipped], note)
     return Finding(PAPER_PART, chart, remark)
 
 
+def _against_the_matcher() -> Finding:
+    runs = (outcome for outcome in table_outcomes(5) if outcome.run not in DESK_MODELS)
+    best = max(runs, key=lambda outcome: outcome.measured).run
+    matching = Change.of("The desk's matcher", "retrieval", best, DESK)
+    title = f"The desk's matcher {_VERBS[matching.verdict]} our best run of the paper's search"
+    remark = "The matcher learnt from more data, so this does not compare the methods alone."
+    return Finding(PAPER_PART, Chart(title, charts.run_name(5, best), [matching]), remark)
+
+
 def _bert_and_grammar() -> Finding:
-    glove = english_change(replace(BASELINE, embeddings=GLOVE_ENSEMBLE), "GloVe in place of BERT")
-    grammar = english_change(NO_SYNTAX, charts.NO_GRAMMAR)
-    title = f"Counting grammar {effect(grammar)}, and GloVe {_VERBS[glove.verdict]} BERT"
-    return Finding(PAPER_PART, Chart(title, RUN_1, [grammar, glove]))
+    """Both from BERT alone, as counts of grammar hide what the embedding is worth."""
+    name, only_glove = "GloVe in place of BERT", replace(NO_SYNTAX, embeddings=GLOVE_ENSEMBLE)
+    grammar = Change.of("Adding counts of grammar", "english", NO_SYNTAX.key, BASELINE.key, "Run-1")
+    glove = Change.of(name, "english", NO_SYNTAX.key, only_glove.key)
+    both = english_change(replace(BASELINE, embeddings=GLOVE_ENSEMBLE))
+    rival = "a stand-in for GloVe" if glove.after.stand_ins else "GloVe"
+    title = (
+        f"Counting grammar {effect(grammar, False)} with BERT, and {rival} "
+        f"{_VERBS[glove.verdict]} BERT"
+    )
+    remark = f"If both count grammar, {name} gives {both.amount}, {both.sureness}."
+    chart = Chart(title, charts.run_name(3, "Run-1-3"), [grammar, glove])
+    return Finding(PAPER_PART, chart, remark)
 
 
 def _with_single_splits(change: Change) -> Change:
@@ -211,16 +243,32 @@ def _one_split() -> Finding:
 
 
 def _retrieval() -> Finding:
-    tuning = Change.of("Without fine-tuning", "retrieval", "Run-1-1", "Run-1-2", "Run-1-2")
-    tree = Change.of("A KD-tree in place of cosine", "retrieval", "Run-1-1", "Run-1", "Run-1")
-    title = f"In search, fine-tuning {effect(tuning)}, and the KD-tree {effect(tree, False)}"
-    baseline = charts.run_name(5, "Run-1-1")
-    return Finding(PAPER_PART, Chart(title, baseline, [tuning, tree]))
+    found = {
+        f"with the {model} model": Change.of(
+            f"Without it, {model} model", "retrieval", tuned, plain, plain
+        )
+        for model, tuned, plain in (
+            ("English", "Run-1-1", "Run-1-2"),
+            ("multilingual", "Run-2-tuned", "Run-2"),
+        )
+    }
+    tree = Change.of("A KD-tree in place of cosine", "retrieval", "Run-1-1", "Run-1")
+    remark = f"{tree.name} gives {tree.amount} with the English model, {tree.sureness}."
+    note = "Only the top of the multilingual model was tuned here, where the paper tuned all of it."
+    title = f"In search, fine-tuning {effects(found)}"
+    chart = Chart(title, "the same model, fine-tuned", list(found.values()), note)
+    return Finding(PAPER_PART, chart, remark)
 
 
 @cache
 def findings() -> list[Finding]:
     of_the_desk = (_grades, _grades_on_peoples_labels, _fine_tuning, _verifier, _search)
     on_a_stream = (_adjustment, _judging_groups, _tuning_on_streams, _spelling, _judging_matches)
-    of_the_paper = (_against_the_desk, _bert_and_grammar, _one_split, _retrieval)
+    of_the_paper = (
+        _against_the_ranker,
+        _against_the_matcher,
+        _bert_and_grammar,
+        _one_split,
+        _retrieval,
+    )
     return [find() for find in (*of_the_desk, *on_a_stream, *of_the_paper)]

@@ -89,12 +89,15 @@ def _grouping(subject: str, trial: str, code: str) -> Chart:
     return _chart(f"{subject}, in {LANGUAGES[code]}", found, note)
 
 
-def wrong_matches_note(found: Iterable[Change]) -> str:
+def unjudged_note(found: Iterable[Change]) -> str:
+    """A sentence to add to a note, or nothing if every match was judged."""
     unjudged = sum(change.after.figures["not judged"] for change in found)
-    return (
-        "The library settles almost none of these posts, so this cannot show a missed match. "
-        f"{unjudged:.0f} of the variants' matches were not judged, and count as wrong."
-    )
+    return f" A match that was not judged counts as wrong: {unjudged:.0f} here." if unjudged else ""
+
+
+def wrong_matches_note(found: Iterable[Change]) -> str:
+    note = "The library settles almost none of these posts, so this cannot show a missed match."
+    return note + unjudged_note(found)
 
 
 def _matching() -> Chart:

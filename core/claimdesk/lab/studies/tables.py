@@ -64,9 +64,8 @@ def timed_runs(table: int) -> list[TimedRun]:
     for outcome in sorted(table_outcomes(table), key=lambda outcome: outcome.run != DESK):
         own = steadied(outcome) or measurements()[TRIAL_OF_TABLE[table], outcome.run]
         if "seconds" in own.figures:
-            marked = f"{outcome.run}, stand-in" if own.stand_ins else outcome.run
-            name = outcome.about if outcome.run == DESK else f"{outcome.about} ({marked})"
-            found.append(TimedRun(name, outcome.run, own.measured, 1000 / own.figures["seconds"]))
+            rate = 1000 / own.figures["seconds"]
+            found.append(TimedRun(outcome.name, outcome.run, own.measured, rate))
     return found
 
 
