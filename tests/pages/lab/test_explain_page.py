@@ -25,7 +25,7 @@ def test_a_claim_of_the_queue_is_explained_by_a_link_and_a_pasted_post_is_kept(
     expect(words).to_have_text(onion.text)
     expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{onion.score:.0%}")
     fits(page.locator(".cd-why", has_text=onion.reasons[0]))
-    fits(page.get_by_text("Repeats a claim rated False"))
+    fits(page.get_by_text(onion.best.meaning))
     analyst.sees("In the sample's fictional library")
     colleague = new_page()
     colleague.goto(page.url)
@@ -74,6 +74,9 @@ def test_explain_needs_no_button_and_the_rest_of_the_lab_comes_in_one_step(new_p
     explain(analyst, "ارتفع سعر الخبز بنسبة 40٪")
     expect(page.locator(".cd-influences")).to_have_attribute("dir", "rtl")
     expect(page.locator(".cd-pairs")).to_contain_text("noun as subject سعر · ارتفع")
+    expect(page.locator(".cd-tokens[dir=rtl] .cd-chip", has_text="40")).to_have_css(
+        "direction", "rtl"
+    )
     analyst.sees("There is no chart of entities")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
     settled(page)
