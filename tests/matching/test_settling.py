@@ -87,6 +87,12 @@ def test_a_source_or_a_day_is_no_addition(post, checked):
     assert best(checked, post).uncovered is None
 
 
+@pytest.mark.parametrize("source", ["Doctors in Velmora confirm that", "My aunt says"])
+def test_a_false_claim_is_checked_whoever_is_said_to_make_it(source, checked):
+    match = best(checked, f"{source} onion peel can replace insulin for diabetics.")
+    assert (match.status, match.relation) == ("checked", "same")
+
+
 def test_a_comment_is_no_addition(checked):
     match = best(
         checked, "Onion peel can replace insulin for diabetics. Please share this, friends!"

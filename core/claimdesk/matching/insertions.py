@@ -14,6 +14,7 @@ from claimdesk.matching.evidence import Gist, gist_of, lacking, share_in
 from claimdesk.matching.judge import VARIANT
 from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.text.cleaning import words
+from claimdesk.text.framing import without_source
 from claimdesk.text.mentions import mentions
 from claimdesk.text.news_dress import blank_news_dress
 from claimdesk.text.stems import stems
@@ -23,10 +24,6 @@ SAYS_MORE = 0.4
 """The verifier's probability of a mere part, from which the inserted words count."""
 _FOLLOWS_IT, _MOST_INSERTED = 0.7, 5
 _A_WORD = 0.15
-_SOURCE = re.compile(
-    r"^.{0,80}?\b(?:(?:say|said|confirm|report|claim|warn|announce|show)\w{0,2}(?: that)?|[أإ]ن) ",
-    re.IGNORECASE,
-)
 _HARMLESS = frozenset(
     stems(
         "finally officially reportedly apparently really actually already successfully indeed "
@@ -38,16 +35,16 @@ _HARMLESS = frozenset(
 _SHORT_TAG = re.compile(r"#(?:[A-Z]?[a-z\d]+(?:[A-Z][a-z\d]*)?|[A-Z\d]+|[ء-ي]+(?:_[ء-ي]+)?)(?!\w)")
 
 
-def _without_source(clause: str, claim: Gist) -> str:
-    """Less "Doctors in Velmora confirm that", unless the claim says so too."""
-    rest = _SOURCE.sub("", clause)
+def _bare(clause: str, claim: Gist) -> str:
+    """Less its source, unless the claim names that too."""
+    rest = without_source(clause)
     lost = share_in(claim, gist_of(clause)) - share_in(claim, gist_of(rest))
     return rest if lost <= _A_WORD else clause
 
 
 def _following(post: str, claim: Gist, least: float) -> tuple[str, set[str]]:
     """The clause that has the `least` share of the claim's words, and a few stems that it adds."""
-    clauses = [_without_source(clause, claim) for clause in clauses_of(post)]
+    clauses = [_bare(clause, claim) for clause in clauses_of(post)]
     clause = max(clauses, key=lambda each: share_in(claim, gist_of(each)), default="")
     # A number or a date only makes the claim more exact. Word rules say where one differs.
     exact = " ".join(m.text for m in mentions(clause) if m.kind not in ("name", "place"))

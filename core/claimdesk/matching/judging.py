@@ -21,7 +21,7 @@ from claimdesk.matching.timing import day_numbers
 from claimdesk.matching.verifier import Question, Verifier
 from claimdesk.results import Match, Relation, Status
 from claimdesk.text.cleaning import byline_date, wording
-from claimdesk.text.framing import as_claim
+from claimdesk.text.framing import as_claim, without_source
 from claimdesk.text.sentences import sentence_spans
 
 PROMISING = 0.1
@@ -122,7 +122,10 @@ def _is_its_wording(post: str, hit: Hit) -> bool:
 
 
 def _has_it_as_a_sentence(post: str, hit: Hit) -> bool:
-    sentences = (post[start:end] for start, end in sentence_spans(post, _LONGEST_SENTENCE))
+    sentences = [post[start:end] for start, end in sentence_spans(post, _LONGEST_SENTENCE)]
+    # A false claim is false whoever says it, but a true one may be put in the wrong mouth.
+    if hit.claim.checks[0].rating != "true":
+        sentences += [without_source(sentence) for sentence in sentences]
     return any(_is_its_wording(sentence, hit) for sentence in sentences)
 
 

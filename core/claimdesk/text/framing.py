@@ -46,6 +46,10 @@ EVENT = any_of(
 )
 
 _ATTACHED_PICTURE = re.compile(r"pic\.twitter\.com/|/(?:photo|video)/\d|youtu\.?be|tiktok\.com/")
+_SOURCE = re.compile(
+    r"^.{0,80}?\b(?:(?:say|said|confirm|report|claim|warn|announce|show)\w{0,2}(?: that)?|[أإ]ن) ",
+    re.IGNORECASE,
+)
 _ASKING = re.compile(
     r"[^?؟]{0,60}?(?:\bis (?:it|this) (?:\w+ )?(?:true|real|correct)|\b(?:can|could) (?:you|anyone|"
     r"someone) (?:please )?(?:confirm|verify|check|fact.?check)|هل (?:صحيح|صح|فعلا|حقا)|ما صحة|"
@@ -91,6 +95,11 @@ def without_closing_tags(text: str) -> str:
 def without_speaker(text: str) -> str:
     """What follows "Breaking: the minister:", which a channel's bulletins share."""
     return _SPEAKER.sub("", text)
+
+
+def without_source(sentence: str) -> str:
+    """Less an opening such as "Doctors in Velmora confirm that"."""
+    return _SOURCE.sub("", sentence)
 
 
 def as_claim(text: str) -> str:

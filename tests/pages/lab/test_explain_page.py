@@ -25,7 +25,7 @@ def test_a_claim_of_the_queue_is_explained_by_a_link_and_a_pasted_post_is_kept(
     expect(words).to_have_text(onion.text)
     expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{onion.score:.0%}")
     fits(page.locator(".cd-why", has_text=onion.reasons[0]))
-    fits(page.get_by_text(onion.best.meaning))
+    fits(page.get_by_text("Repeats a claim rated False"))
     analyst.sees("In the sample's fictional library")
     colleague = new_page()
     colleague.goto(page.url)
