@@ -21,7 +21,7 @@ from claimdesk.ranking.ranker import CheckThatRanker
 from claimdesk.training.checkthat import scores_by_held_out_topic
 
 _DEFAULT = "The default ranker, for a desk's question"
-_CHECKTHAT = "The head for CheckThat!'s question"
+_CHECKTHAT = "The benchmark head, for CheckThat!'s question"
 
 
 def desk_outcomes(table: int, progress: Progress = silent) -> list[Outcome]:
