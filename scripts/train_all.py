@@ -36,6 +36,7 @@ from claimdesk.training.bridge import train_bridge
 from claimdesk.training.checkthat import train_checkthat
 from claimdesk.training.coverage import train_coverage
 from claimdesk.training.group_judges import train_group_judge
+from claimdesk.training.larger_tuning import tune_larger_encoder
 from claimdesk.training.match_judges import train_match_judges
 from claimdesk.training.matchers import train_matcher
 from claimdesk.training.published import evaluate_desk
@@ -53,6 +54,7 @@ STAGES: dict[str, Callable[[Progress], None]] = {
     **{f"ranker-{key}": partial(calibrate_ranker, key) for key in SPECS},
     **{f"adjustment-{name}": partial(train_adjustment, code) for code, name in ADJUSTED.items()},
     "second-reading": train_second_reading,
+    "tuning-larger-english": tune_larger_encoder,
     **{f"ranker-{name}-checkthat": partial(train_checkthat, name) for name in ENCODER_OF},
     **{f"matcher-{key}": partial(train_matcher, key) for key in SPECS},
     **{f"tuning-{key}": partial(tune_verifier, key) for key in PAIR_SPECS},

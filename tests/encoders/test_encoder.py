@@ -12,6 +12,7 @@ from claimdesk.encoders.encoder import ENGLISH, SPECS, Encoder
 from claimdesk.encoders.pair_graph import inference_rows
 from claimdesk.encoders.pairs import PAIR_SPECS, SECOND_READER, PairEncoder, SecondReader, pair_ids
 from claimdesk.models import load_arrays
+from claimdesk.ranking.checkthat import LARGER
 from claimdesk.ranking.network import WANTED
 from claimdesk.ranking.ranker import shipped_network
 from claimdesk.text.language import model_input
@@ -27,9 +28,7 @@ def tuned(model, name):
     return model
 
 
-@pytest.mark.parametrize("key", SPECS)
-def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
-    spec, texts = SPECS[key], [post.text for post in sample[1]]
+def layers_in_torch(spec, texts):
     tokenizer, model = (
         kind.from_pretrained(spec.model.folder()) for kind in (AutoTokenizer, AutoModel)
     )
@@ -40,13 +39,26 @@ def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
     with torch.inference_mode():
         hidden = torch.stack(model(**batch, output_hidden_states=True).hidden_states[1:], dim=1)
     mask = batch["attention_mask"][:, None, :, None]
-    expected = ((hidden * mask).sum(2) / mask.sum(2)).numpy()
+    return ((hidden * mask).sum(2) / mask.sum(2)).numpy()
 
-    compiled = models.encoders[key].encode(texts).layers
 
-    # Centred, because any two raw e5 vectors are already alike.
+def likeness(compiled, expected):
+    """Centred, because any two raw vectors are already alike."""
     centre = expected.mean(axis=0)
-    assert (unit(compiled - centre) * unit(expected - centre)).sum(axis=2).min() > 0.97
+    return (unit(compiled - centre) * unit(expected - centre)).sum(axis=2)
+
+
+def test_the_compiled_roberta_agrees_with_torch(sample):
+    spec, texts = LARGER["english"], [post.text for post in sample[1] if post.text.isascii()][:20]
+    assert likeness(Encoder(spec).encode(texts).layers, layers_in_torch(spec, texts)).min() > 0.99
+
+
+@pytest.mark.parametrize("key", SPECS)
+def test_the_compiled_encoder_agrees_with_torch(key, models, sample):
+    texts = [post.text for post in sample[1]]
+    expected = layers_in_torch(SPECS[key], texts)
+    compiled = models.encoders[key].encode(texts).layers
+    assert likeness(compiled, expected).min() > 0.97
     ours, theirs = (
         sigmoid(shipped_network(key).logits(x)[:, WANTED]) for x in (compiled, expected)
     )

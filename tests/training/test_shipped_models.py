@@ -15,6 +15,7 @@ from claimdesk.encoders.pairs import PAIR_SPECS
 from claimdesk.ranking.head import Head
 from claimdesk.store.results import SHIPPED_MODELS
 from claimdesk.training import adjustments, heads, matchers, ranker_data, verifier_data
+from claimdesk.training.tower import mean_difference
 
 
 def letters(text):
@@ -56,9 +57,9 @@ def test_the_command_line_reproduces_the_published_english_map():
     assert measured == pytest.approx(published("english-2020")["MAP"], abs=0.015)
 
 
-@needs_datasets("checkthat2020-task1")
+@needs_datasets("checkthat2020-task1", "checkthat2021-arabic")
 def test_evaluate_reproduces_published_figures():
-    names = ["english-2020-checkthat", "warnings"]
+    names = ["english-2020-checkthat", "arabic-2021-checkthat", "warnings"]
     measured = records("evaluate", "--only", *names)
     for name in names:
         values = {r["metric"]: r["value"] for r in measured if r["measure"] == name}
@@ -96,9 +97,19 @@ def test_a_head_learns_a_ring_and_its_words_and_survives_saving(tmp_path, monkey
     assert outside - inside > 0.9
 
 
+def test_differences_side_by_side_multiply_out_to_their_mean():
+    random = np.random.default_rng(0)
+    each = [
+        {"a.up": random.normal(size=(5, 2)), "a.down": random.normal(size=(2, 4))} for _ in "abc"
+    ]
+    mean = mean_difference(each)
+    expected = np.mean([one["a.up"] @ one["a.down"] for one in each], axis=0)
+    assert mean["a.up"] @ mean["a.down"] == pytest.approx(expected)
+
+
 def test_artifacts_are_small_and_hold_no_pickle():
     files = [path for path in locations.artifacts().rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 40_000_000
+    assert sum(path.stat().st_size for path in files) < 50_000_000
     assert {path.suffix for path in files} <= {".npz", ".json", ".csv", ".md", ".jpg"}
     for path in (path for path in files if path.suffix == ".npz"):
         with np.load(path, allow_pickle=False) as stored:

@@ -120,7 +120,7 @@ def _desk(arguments: argparse.Namespace) -> "Desk":
         warn_of_lapsed_refit(workspace)
         return workspace.refitted_desk()
     if model == "checkthat" and arguments.command == "rank":
-        from claimdesk.ranking.ranker import CheckThatRanker
+        from claimdesk.ranking.checkthat import CheckThatRanker
 
         return desk.using(ranker=CheckThatRanker())
     from claimdesk.lab.trained import RunMatcher, RunRanker

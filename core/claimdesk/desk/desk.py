@@ -21,8 +21,9 @@ from claimdesk.matching.comparison import Comparison
 from claimdesk.matching.protocol import Matcher
 from claimdesk.plurals import plural
 from claimdesk.progress import Progress, silent
+from claimdesk.ranking.checkthat import CheckThatRanker
 from claimdesk.ranking.context import in_context
-from claimdesk.ranking.ranker import CheckThatRanker, Ranker, ShippedRanker
+from claimdesk.ranking.ranker import Ranker, ShippedRanker
 from claimdesk.ranking.refit import RefittedRanker
 from claimdesk.records import FactCheck, Post
 from claimdesk.results import KEPT_MATCHES, Batch, Match, Result

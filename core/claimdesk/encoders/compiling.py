@@ -78,7 +78,7 @@ def pretrained_weights(folder: Path) -> dict[str, Floats]:
     from safetensors.numpy import load_file
 
     return {
-        re.sub(r"^(?:de)?berta?\.|_proj", "", name): array.astype(np.float32, copy=False)
+        re.sub(r"^(?:de|ro)?berta?\.|_proj", "", name): array.astype(np.float32, copy=False)
         for name, array in load_file(folder / "model.safetensors").items()
     }
 
@@ -116,10 +116,10 @@ def _compile(
     from claimdesk.encoders.graph import build_graph
     from claimdesk.encoders.pair_graph import build_pair_graph, build_reader_graph
 
-    architecture, build = {
-        "encoder": ("bert", build_graph),
-        "verifier": ("deberta-v2", build_pair_graph),
-        "reader": ("deberta-v2", build_reader_graph),
+    architectures, build = {
+        "encoder": (("bert", "roberta", "xlm-roberta"), build_graph),
+        "verifier": (("deberta-v2",), build_pair_graph),
+        "reader": (("deberta-v2",), build_reader_graph),
     }[kind]
     source = model.folder()
     try:
@@ -130,13 +130,15 @@ def _compile(
             f"The model in {source} is damaged ({error}). Delete that folder and try again."
         ) from error
     if (
-        (config.get("model_type"), config.get("hidden_act")) != (architecture, "gelu")
+        config.get("model_type") not in architectures
+        or config.get("hidden_act") != "gelu"
         or config["hidden_size"] != width
         or config["num_hidden_layers"] < target.depth
     ):
         raise ModelError(
-            f"{model.source} is not a {architecture} model of width {width} with {target.depth} "
-            f"layers or more. Unset {model.setting}, or point it at a copy of {model.name}."
+            f"{model.source} is not a {architectures[0]} model of width {width} with "
+            f"{target.depth} layers or more. Unset {model.setting}, or point it at a copy of "
+            f"{model.name}."
         )
     if tuning:
         weights = tuned(weights, tuning)

@@ -40,7 +40,9 @@ class EncoderSpec:
     tuning: str | None = None
     """Our difference from the pretrained weights, in `artifacts/models`."""
     kind: Literal["encoder", "verifier", "reader"] = "encoder"
-    """Which graph it is compiled to. An encoder is a BERT, and the others are DeBERTas."""
+    """Which graph it is compiled to. An encoder is a BERT or RoBERTa, the others DeBERTas."""
+    int8: bool = True
+    """Whether it is rounded for speed on a CPU."""
 
 
 ENGLISH = EncoderSpec(
@@ -93,7 +95,7 @@ class CompiledModel:
 
     def compiled(self, depth: int | None = None, int8: bool = True) -> Compiled:
         folder = locations.cache() / "encoders" / self.fingerprint
-        return Compiled(folder, depth or self.spec.depth, int8)
+        return Compiled(folder, depth or self.spec.depth, int8 and self.spec.int8)
 
     def prepare(self, depth: int | None = None, progress: Progress = silent) -> None:
         """Download and compile whatever is missing or damaged, without loading it."""

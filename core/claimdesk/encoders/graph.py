@@ -104,9 +104,15 @@ class Builder:
         )
 
 
+def first_position(config: Mapping[str, Any]) -> int:
+    """RoBERTa counts positions from the one after its padding token's."""
+    return int(config["pad_token_id"]) + 1 if "roberta" in config.get("model_type", "") else 0
+
+
 def _embedded(builder: Builder) -> str:
+    first = first_position(builder.config)
     positions = (
-        builder.weights["embeddings.position_embeddings.weight"]
+        builder.weights["embeddings.position_embeddings.weight"][first:]
         + builder.weights["embeddings.token_type_embeddings.weight"][0]
     )
     length = builder.node("Shape", "words", start=1, end=2)

@@ -17,8 +17,9 @@ from claimdesk.desk.desk import Desk
 from claimdesk.evaluation import figures
 from claimdesk.evaluation.figures import Figure
 from claimdesk.progress import Progress, silent
+from claimdesk.ranking.checkthat import CheckThatRanker
 from claimdesk.ranking.network import REASONS, SUBJECTS
-from claimdesk.ranking.ranker import DOUBTFUL, CheckThatRanker
+from claimdesk.ranking.ranker import DOUBTFUL
 from claimdesk.results import Result
 
 _EVERYDAY_TWEETS = 1500

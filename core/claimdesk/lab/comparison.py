@@ -19,7 +19,8 @@ from claimdesk.lab.studies.variants import TOP
 from claimdesk.lab.text.parses import Language
 from claimdesk.lab.trained import SHIPPED_RUNS, RunRanker, paper_model, trained_runs
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import CheckThatRanker, ShippedRanker
+from claimdesk.ranking.checkthat import CheckThatRanker
+from claimdesk.ranking.ranker import ShippedRanker
 from claimdesk.results import Result
 
 FEWEST_LABELS = 3

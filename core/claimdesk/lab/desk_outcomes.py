@@ -17,7 +17,7 @@ from claimdesk.lab.outcomes import (
 )
 from claimdesk.lab.scoring import ranking_outcome, retrieval_outcome
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import CheckThatRanker
+from claimdesk.ranking.checkthat import CheckThatRanker
 from claimdesk.training.checkthat import scores_by_held_out_topic
 
 _DEFAULT = "The default ranker, for a desk's question"

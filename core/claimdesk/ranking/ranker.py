@@ -70,7 +70,7 @@ def ranker_name(language: str) -> str:
     return "arabic" if language == "ar" else encoder_key(language)
 
 
-def _layers_by_ranker(
+def layers_by_ranker(
     reading: EncodedChunk, only: Iterable[int] | None
 ) -> Iterator[tuple[str, list[int], Floats]]:
     """Not of a bare link or emoji, which holds no claim that a text model could see."""
@@ -85,7 +85,7 @@ def describe(reading: EncodedChunk) -> list[Description]:
     """Each post's subject, and the reasons that their heads are sure of."""
     found = [Description()] * len(reading.texts)
     subjects = list(SUBJECTS.values())
-    for name, rows, layers in _layers_by_ranker(reading, None):
+    for name, rows, layers in layers_by_ranker(reading, None):
         model = shipped_network(ENCODER_OF[name])
         for row, logits in zip(rows, model.logits(layers), strict=True):
             sure = sigmoid(logits[network.REASON_OUTPUTS]) >= model.reason_thresholds
@@ -114,7 +114,7 @@ class ShippedRanker:
     def score(self, reading: EncodedChunk, only: Iterable[int] | None = None) -> Floats:
         """Given `only`, the other rows are left at zero."""
         scores = np.zeros(len(reading.texts))
-        for name, rows, layers in _layers_by_ranker(reading, only):
+        for name, rows, layers in layers_by_ranker(reading, only):
             logits = shipped_network(ENCODER_OF[name]).logits(layers)[:, network.WANTED]
             texts = [reading.texts[row] for row in rows]
             if self.adjusts and name in ADJUSTED.values():
@@ -130,21 +130,3 @@ class ShippedRanker:
 
     def threshold(self, language: str) -> float:
         return THRESHOLD
-
-
-class CheckThatRanker:
-    """Answers the CheckThat! lab's question, which also counts routine news. For benchmarks."""
-
-    def score(self, reading: EncodedChunk) -> Floats:
-        scores = np.zeros(len(reading.texts))
-        for name, rows, layers in _layers_by_ranker(reading, None):
-            tuned = shipped_network(ENCODER_OF[name]).logits(layers)
-            texts = [reading.texts[row] for row in rows]
-            scores[rows] = shipped_head(name).probabilities(texts, layers, tuned)
-        return scores
-
-    def model(self, language: str) -> str:
-        return f"{ranker_name(language)}, checkthat"
-
-    def threshold(self, language: str) -> float:
-        return float(shipped_head(ranker_name(language)).threshold)

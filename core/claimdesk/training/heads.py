@@ -14,7 +14,7 @@ from claimdesk.arrays import Floats, Ints, squared_distances
 from claimdesk.datasets.examples import Tweet
 from claimdesk.encoders.encoder import Encoder
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.head import Head, join_layers
+from claimdesk.ranking.head import Head, Kernel, join_layers
 from claimdesk.ranking.network import LAYERS
 from claimdesk.training.tf_idf import tf_idf
 from claimdesk.training.vectors import layer_vectors
@@ -62,8 +62,12 @@ def _word_weights(examples: Examples, shares: Floats) -> tuple[Floats, Floats]:
     return rarity, ridge.fit(rows, examples.labels - usual[topics], shares).coef_
 
 
-def fit_head(recipe: Recipe, examples: Examples) -> Head:
-    """Kernel ridge regression on cluster centres, and ridge on words. Neither is calibrated yet."""
+def _shares(recipe: Recipe, examples: Examples) -> Floats:
+    return np.where(examples.of_2022, recipe.weight_2022, 1.0)
+
+
+def fit_kernel(recipe: Recipe, examples: Examples) -> Kernel:
+    """Kernel ridge regression on cluster centres."""
     numbers = np.array(LAYERS)
     joined = join_layers(examples.layers, numbers)
     mean, width = joined.mean(axis=0), joined.shape[1]
@@ -79,7 +83,7 @@ def fit_head(recipe: Recipe, examples: Examples) -> Head:
     centres = clusters.fit(points).cluster_centers_
     closeness = np.exp(-squared_distances(points, centres)).astype(float)
     among_centres = np.exp(-squared_distances(centres, centres)) + 1e-4 * np.eye(len(centres))
-    shares = np.where(examples.of_2022, recipe.weight_2022, 1.0)
+    shares = _shares(recipe, examples)
     bias = np.average(examples.labels, weights=shares)
     weighted, targets = (
         closeness * np.sqrt(shares)[:, None],
@@ -88,14 +92,14 @@ def fit_head(recipe: Recipe, examples: Examples) -> Head:
     weights = solve(
         weighted.T @ weighted + _PENALTY * among_centres, weighted.T @ targets, assume_a="pos"
     )
-    rarity, word_weights = _word_weights(examples, shares)
+    return Kernel(numbers, mean, projection, centres, weights, np.array(bias))
+
+
+def fit_head(recipe: Recipe, examples: Examples) -> Head:
+    """The kernel, and ridge regression on words. Neither is calibrated yet."""
+    rarity, word_weights = _word_weights(examples, _shares(recipe, examples))
     return Head(
-        layers=numbers,
-        mean=mean,
-        projection=projection,
-        centres=centres,
-        weights=weights,
-        bias=np.array(bias),
+        **vars(fit_kernel(recipe, examples)),
         threshold=np.array(0.5),
         blend=np.zeros(0),
         rarity=rarity,

@@ -6,6 +6,7 @@ and be kept. That halves the cost of an epoch on a CPU.
 
 import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from claimdesk.encoders.compiling import pretrained_weights
+from claimdesk.encoders.graph import first_position
 from claimdesk.encoders.hub import Pretrained
 from claimdesk.encoders.pair_graph import offset_tables
 from claimdesk.encoders.tokens import PAIR_TOKENS, Tokens
@@ -34,7 +36,7 @@ class Tower(nn.Module):
         self.tokens = Tokens(folder / "tokenizer.json")
         self.frozen, self.depth = frozen, int(config["num_hidden_layers"])
         self.width, self._heads = int(config["hidden_size"]), int(config["num_attention_heads"])
-        self._epsilon = config["layer_norm_eps"]
+        self._epsilon, self._first = config["layer_norm_eps"], first_position(config)
         self.weights = {name: torch.tensor(array).to(PRECISION) for name, array in arrays.items()}
         self._offsets = [
             [torch.tensor(table).to(PRECISION) for table in offset_tables(arrays, config, layer)]
@@ -104,7 +106,8 @@ class Tower(nn.Module):
         """The tokens' states after the frozen layers."""
         states = self.weights["embeddings.word_embeddings.weight"][ids]
         if not self._offsets:
-            states = states + self.weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
+            positions = self.weights["embeddings.position_embeddings.weight"][self._first :]
+            states = states + positions[: ids.shape[1]]
             states = states + self.weights["embeddings.token_type_embeddings.weight"][0]
         states = self._normalise(states, "embeddings.LayerNorm")
         for layer in range(self.frozen):
@@ -118,6 +121,16 @@ class Tower(nn.Module):
             states = self._layer(states, mask, layer)
             every.append(states)
         return every
+
+
+def mean_difference(differences: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Side by side, each at its share, they multiply out to their mean."""
+    return {
+        name: np.hstack([each[name] for each in differences]) / len(differences)
+        if name.endswith(".up")
+        else np.vstack([each[name] for each in differences])
+        for name in differences[0]
+    }
 
 
 def _by_offset(states: Tensor, table: Tensor) -> Tensor:

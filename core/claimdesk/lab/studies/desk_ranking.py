@@ -19,7 +19,7 @@ from claimdesk.lab.studies.variants import BATCH, NOT_GRADED, NOT_TUNED, TOP
 from claimdesk.lab.studies.years import measure_years, tweets_of_all_years
 from claimdesk.models import model_digest
 from claimdesk.progress import Progress, silent
-from claimdesk.ranking.ranker import CheckThatRanker
+from claimdesk.ranking.checkthat import CheckThatRanker
 from claimdesk.training.vectors import cached_vectors
 
 _TIMED_POSTS = 150
