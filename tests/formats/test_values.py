@@ -10,6 +10,7 @@ import tarfile
 import openpyxl
 import pytest
 from documents import zipped
+from support import records
 from exports import CLINIC, FARE, WELLS, document, json_lines, sheet
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -46,6 +47,12 @@ def test_a_day_is_understood_in_any_notation():
 def test_every_set_of_arabic_months_is_known():
     posts = dated("5 كانون الثاني 2024", "5 تشرين أول 2023", "7 جويلية 2024", "7 غشت 2024")
     assert [post.date for post in posts] == ["2024-01-05", "2023-10-05", "2024-07-07", "2024-08-07"]
+
+
+def test_a_month_in_words_is_read_where_the_machines_zone_has_no_citys_name():
+    sheet = "text,date\nThe Orlin ferry fare has doubled,5 كانون الثاني 2024\n".encode()
+    (post,) = records("preview", "-", stdin=sheet, env={"TZ": "EET-2"})
+    assert post["date"] == "2024-01-05"
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ class _Intake:
         base = replace(base or stored, claimant=base_claimant)
         # A row that names no claimant leaves the stored one.
         new = replace(new, claimant=new.claimant or base_claimant)
-        if not new.claim and new.title == base.title:
+        if not new.claim and new.title == base.title != base.claim:
             new = replace(new, claim=base.claim)  # Its column was not chosen this time.
         taken: dict[str, Any] = {}
         is_disputed = False

@@ -250,8 +250,9 @@ def _foreign_date(value: str) -> datetime.date | None:
         # Newspapers give two of a month's names, as in "أيار/مايو", and "م" marks the era.
         value = re.sub(r"(?<=[\u0620-\u064a]) ?/ ?[\u0620-\u064a ]+|(?<=\d)م", " ", value)
         value = re.sub(r"(تشرين|كانون) (?:ال)?([أا]ول|ثاني)", r"\1 ال\2", value)
+    # Given no zone, dateparser asks for the machine's, and fails on one such as "EET-2".
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
     for locales in tried:
-        settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
         moment: datetime.datetime | None = dateparser.parse(
             value, locales=locales, settings=settings
         )
