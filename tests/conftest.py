@@ -30,7 +30,7 @@ def pytest_configure():
     # Many tests ask what day it is, so a run late in the evening sets its clock back.
     now = datetime.now().astimezone()
     if now.hour == 23 and hasattr(time, "tzset"):
-        os.environ["TZ"] = f"EARLIER{2 - now.utcoffset() // timedelta(hours=1)}"
+        os.environ["TZ"] = f"Etc/GMT{2 - now.utcoffset() // timedelta(hours=1):+d}"
         time.tzset()
 
 
