@@ -1,6 +1,7 @@
 """The tables of docs/speed.md, from the benchmark's figures."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from benchmarks.timing import Figures
@@ -147,10 +148,19 @@ def _grid(figures: Figures) -> Iterable[str]:
         yield f"`{name}` | {taken:.1f} | {full}"
 
 
+def _machines(figures: Figures) -> str:
+    """Where there are several, each with the sections that it ran."""
+    ran: dict[str, list[str]] = defaultdict(list)
+    for name, section in figures.items():
+        ran[section["machine"]].append(f"`{name}`")
+    if len(ran) == 1:
+        return next(iter(ran))
+    return "; ".join(f"{machine} ({', '.join(names)})" for machine, names in ran.items())
+
+
 def filled(manual: str, figures: Figures) -> str:
     """Each table follows a comment with its name. One whose section was not run says so."""
-    machines = "; ".join(sorted({section["machine"] for section in figures.values()}))
-    blocks = {"machine": f"Measured on {machines}."}
+    blocks = {"machine": f"Measured on {_machines(figures)}."}
     tables = {
         _rates: "streams",
         _sizes: "morning",

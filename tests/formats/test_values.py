@@ -10,10 +10,10 @@ import tarfile
 import openpyxl
 import pytest
 from documents import zipped
-from support import records
 from exports import CLINIC, FARE, WELLS, document, json_lines, sheet
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
+from support import records
 
 from claimdesk import ClaimdeskError, ReadOptions, read_fact_checks, read_posts
 from claimdesk.files.containers import zstd
