@@ -55,9 +55,13 @@ def _settle(page: Page) -> None:
 
 
 def _press(page: Page, control: Locator) -> None:
-    """The page is also at rest before its run begins, so the control must be there first."""
-    expect(control).to_be_visible()
+    """The page is also at rest before its run begins, so the control must be there first.
+
+    Until a run ends, the last run's copy of the control can stand beside it.
+    """
+    expect(control.first).to_be_visible()
     _settle(page)
+    expect(control).to_have_count(1)
     control.click()
 
 

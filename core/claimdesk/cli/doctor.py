@@ -85,7 +85,7 @@ def _encoders() -> Iterator[Finding]:
     desk = Desk.open()
     models = {f"Encoder: {key}": encoder for key, encoder in desk.encoders.items()}
     verifiers = {f"Verifier: {k.partition('-')[0]}": PairEncoder(s) for k, s in PAIR_SPECS.items()}
-    reader = {"Second reader of Arabic": SecondReader(SECOND_READER)}
+    reader = {"Second reader: Arabic": SecondReader(SECOND_READER)}
     for part, model in {**models, **verifiers, **reader}.items():
         intact = model.compiled().is_intact()
         problem = "is damaged" if model.compiled().exists() else "is not compiled"
