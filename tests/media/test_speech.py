@@ -41,10 +41,12 @@ def test_each_format_gives_the_same_sound(container, codec):
 
 def test_a_video_given_to_a_command_is_a_transcript(desk, tmp_path):
     path = tmp_path / "news.mp4"
-    path.write_bytes(encoded("mp4", spoken(f"{SCHOOLS} Did you know that?"), "aac", [photo(1)]))
+    # Without the pause, the tests' small model writes a comma on some processors.
+    said = [samples_of(spoken(SCHOOLS)), np.zeros(RATE), samples_of(spoken(THANKS))]
+    path.write_bytes(encoded("mp4", as_wav(np.concatenate(said)), "aac", [photo(1)]))
     first, second = records("preview", path)
     assert word_errors(folded_words(SCHOOLS), folded_words(first["text"])) <= 1
-    assert [each["extra"]["time"] for each in (first, second)] == ["00:00:00", "00:00:03"]
+    assert [each["extra"]["time"] for each in (first, second)] == ["00:00:00", "00:00:04"]
     assert (first["extra"]["spoken"], first["media"]) == ("en", ["news.mp4"])
 
 
