@@ -31,6 +31,15 @@ Signals = tuple[Floats, ...]
 """One post's cosine, BM25 and spelling scores."""
 
 
+def _whitened(vectors: Floats, fusion: Fusion) -> Floats:
+    """In blocks, as whitening holds several copies of what it is given."""
+    whitened = np.empty((len(vectors), fusion.whitening.shape[1]), np.float32)
+    for start in range(0, len(vectors), SEARCHED_WHOLE):
+        block = slice(start, start + SEARCHED_WHOLE)
+        whitened[block] = fusion.whiten(vectors[block])
+    return whitened
+
+
 @dataclass(frozen=True)
 class Hit:
     claim: CheckedClaim
@@ -62,7 +71,7 @@ class Index:
         return cls(
             claims,
             fusion,
-            fusion.whiten(segment.vectors),
+            _whitened(segment.vectors, fusion),
             Bm25(segment.stems),
             Spelling(segment.grams),
             day_numbers(check.date for check in checks),
