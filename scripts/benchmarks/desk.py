@@ -10,11 +10,12 @@ import pandas
 from benchmarks import texts
 from benchmarks.timing import Figures, command_cost, seconds, snopes_desk
 from claimdesk.datasets import checkthat
+from claimdesk.datasets.streams import stream
 from claimdesk.encoders.chunks import EncodedChunk
-from claimdesk.library.intake import take_in
-from claimdesk.library.library import keyed
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.records import FactCheck
+
+_STREAMS = ("en-debate-2008", "en-boston-2013", "en-primaries-2016")
 
 
 def preview(folder: Path) -> Figures:
@@ -43,10 +44,7 @@ def large_library(folder: Path) -> Figures:
     snopes_desk(folder / "small")
     desk = snopes_desk(folder / "large")
     made = texts.synthetic(200_000 - len(desk.library), seed=1)
-    # Not through `Desk.add`, which would also index them for Arabic posts, and take twice as long.
-    with desk.library.editing() as rows:
-        checks = [keyed(FactCheck(text), "made") for text in made]
-        take_in(rows, checks, "made", False, dict.fromkeys(made, "en"))
+    desk.add(map(FactCheck, made), "made")
     queries = [query.text for query in checkthat.queries_2020("dev")] + texts.english()[:300]
     reading = EncodedChunk(queries, desk.encoders)
     reading.languages = ["en"] * len(queries)
@@ -60,9 +58,17 @@ def large_library(folder: Path) -> Figures:
         for whole in (False, True)
     )
     recalls = (len(a & b) / len(b) for a, b in zip(found, exact, strict=True))
-    figures: Figures = {"recall_at_5": fmean(recalls), "tweets": len(texts.english())}
-    every = texts.saved(texts.english(), folder / "all.csv")
-    one = texts.saved(texts.english()[:1], folder / "one.csv")
+    posts = {
+        "posts of streams": [post.text for name in _STREAMS for post in stream(name)[:1000]],
+        "tweets that the synthetic ones quote": texts.english(),
+    }
+    costs = {name: _against_both(own, folder) for name, own in posts.items()}
+    return {"recall_at_5": fmean(recalls), "posts": costs}
+
+
+def _against_both(posts: list[str], folder: Path) -> Figures:
+    every, one = texts.saved(posts, folder / "all.csv"), texts.saved(posts[:1], folder / "one.csv")
+    figures: Figures = {"count": len(posts)}
     for size in ("small", "large"):
         start_up, whole = (command_cost("triage", file, folder / size) for file in (one, every))
         figures[size] = vars(whole) | {"start_up_seconds": start_up.seconds}

@@ -35,7 +35,7 @@ def _sizes(figures: Figures) -> Iterable[str]:
             "20,000, not saved", many, f"{many['seconds'] / few['seconds']:.1f} times the time"
         )
     if library := figures.get("large_library"):
-        yield from _library_sizes(library, library["tweets"])
+        yield from _library_sizes(library)
     if preview := figures.get("preview"):
         yield (
             f"`preview` of 200,000 rows | {preview['seconds']:.2f} | | Start-up is "
@@ -44,18 +44,19 @@ def _sizes(figures: Figures) -> Iterable[str]:
         )
 
 
-def _library_sizes(library: Figures, tweets: int) -> Iterable[str]:
-    small, large = library["small"], library["large"]
-    running = [cost["seconds"] - cost["start_up_seconds"] for cost in (small, large)]
-    note = f"Start-up is {small['start_up_seconds']:.0f} s"
-    yield _size(f"{tweets:,} tweets, 10,375 fact-checks", small, note)
-    note = (
-        f"Start-up is {large['start_up_seconds']:.0f} s. "
-        f"{large['seconds'] / small['seconds']:.2f} times the time, or "
-        f"{running[1] / running[0]:.2f} after start-up. "
-        f"Recall@5 of exact search is {library['recall_at_5']:.3f}."
-    )
-    yield _size("The same, 200,000 (the rest synthetic)", large, note)
+def _library_sizes(library: Figures) -> Iterable[str]:
+    for name, costs in library["posts"].items():
+        small, large = costs["small"], costs["large"]
+        running = [cost["seconds"] - cost["start_up_seconds"] for cost in (small, large)]
+        note = f"Start-up is {small['start_up_seconds']:.0f} s"
+        yield _size(f"{costs['count']:,} {name}", small, note)
+        note = (
+            f"Start-up is {large['start_up_seconds']:.0f} s. "
+            f"{large['seconds'] / small['seconds']:.2f} times the time, or "
+            f"{running[1] / running[0]:.2f} after start-up"
+        )
+        yield _size("The same, against 200,000 fact-checks", large, note)
+    yield f"Share of an exact search's top 5 that is found there | | | {library['recall_at_5']:.1%}"
 
 
 def _answers(figures: Figures) -> Iterable[str]:
