@@ -15,8 +15,6 @@ from claimdesk.encoders.chunks import EncodedChunk
 from claimdesk.matching.matcher import ShippedMatcher
 from claimdesk.records import FactCheck
 
-_STREAMS = ("en-debate-2008", "en-boston-2013", "en-primaries-2016")
-
 
 def preview(folder: Path) -> Figures:
     """The rows repeat real tweets in both languages. Each time is the best of three."""
@@ -58,10 +56,8 @@ def large_library(folder: Path) -> Figures:
         for whole in (False, True)
     )
     recalls = (len(a & b) / len(b) for a, b in zip(found, exact, strict=True))
-    posts = {
-        "posts of streams": [post.text for name in _STREAMS for post in stream(name)[:1000]],
-        "tweets that the synthetic ones quote": texts.english(),
-    }
+    streamed = [post.text for name in texts.ENGLISH_STREAMS for post in stream(name)[:1000]]
+    posts = {"posts of streams": streamed, "tweets that the synthetic ones quote": texts.english()}
     costs = {name: _against_both(own, folder) for name, own in posts.items()}
     return {"recall_at_5": fmean(recalls), "posts": costs}
 

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from benchmarks.texts import ENGLISH_STREAMS
 from benchmarks.timing import Figures, seconds
 from claimdesk.datasets.streams import stream
 from claimdesk.desk.desk import Desk
@@ -10,11 +11,7 @@ from claimdesk.evaluation.libraries import two_languages
 
 _WARMING, _POSTS = 100, 1000
 _PEERS = {
-    "sentence-transformers/all-MiniLM-L6-v2": (
-        "en-debate-2008",
-        "en-boston-2013",
-        "en-primaries-2016",
-    ),
+    "sentence-transformers/all-MiniLM-L6-v2": ENGLISH_STREAMS,
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "ar-kuwait-floods-2018",
         "ar-breaking-2022",

@@ -10,6 +10,7 @@ from pathlib import Path
 from claimdesk.datasets import checkthat, social
 from claimdesk.text.language import detect_language
 
+ENGLISH_STREAMS = ("en-debate-2008", "en-boston-2013", "en-primaries-2016")
 _PIECE_WORDS = 6
 # TweetEval's six kinds of tweets, from the files that no model here learnt from.
 _EVERYDAY = "emoji-test emotion-test hate-test irony-test offensive-test sentiment-val"
